@@ -1,0 +1,32 @@
+"""Postures of people from depth images."""
+
+from importlib import import_module
+from pkgutil import extend_path
+from typing import Any
+
+# Finds the generated `msg` package when a checkout or a pip install shadows colcon's copy.
+__path__ = extend_path(__path__, __name__)
+
+# Imported on first use, so that entry points can limit threads before NumPy loads.
+_HOMES = {
+    'Camera': 'depth',
+    'Frame': 'depth',
+    'Cylinder': 'descriptor',
+    'Grid': 'descriptor',
+    'distance': 'descriptor',
+    'occupancy': 'descriptor',
+    'Describer': 'describer',
+    'Classifier': 'classifier',
+    'Model': 'postures.model',
+    'open_recording': 'recordings',
+    'DescribeSettings': 'settings',
+    'ClassifySettings': 'settings',
+    'InputError': 'errors',
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f'module {__name__!r} has no attribute {name!r}')
+    return getattr(import_module(f'{__name__}.{_HOMES[name]}'), name)

@@ -1,0 +1,5 @@
+import sys
+
+from posture_descriptor.cli.main import main
+
+sys.exit(main())

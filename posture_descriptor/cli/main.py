@@ -1,0 +1,40 @@
+"""Chooses the command. Only the chosen one is imported, which keeps --help quick."""
+
+import argparse
+import logging
+import os
+import sys
+from importlib import import_module
+
+from posture_descriptor.errors import InputError
+from posture_descriptor.threads import use_one_thread
+
+# Each is a module here, with add_arguments(parser) and main(options).
+COMMANDS = {
+    'run': 'label the people in recordings',
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    use_one_thread()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(prog='posture-descriptor', description='Postures of people from depth images.')
+    commands = parser.add_subparsers(dest='command', metavar='COMMAND', required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.')
+        if arguments[:1] == [name]:
+            module = import_module(f'{__package__}.{name}')
+            module.add_arguments(command)
+    options = parser.parse_args(arguments)
+    logging.basicConfig(format='%(message)s', level=logging.INFO)
+    try:
+        module.main(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        print(f'posture-descriptor: {error}', file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

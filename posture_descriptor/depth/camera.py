@@ -1,0 +1,94 @@
+"""The camera model: which way each pixel looks."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import isfinite
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.errors import InputError
+
+MAX_SIDE = 4096
+OPENCV_TERMS = 14
+
+
+def check_size(width: int, height: int) -> None:
+    if not (0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE):
+        raise InputError(f'image size {width}x{height} is not between 1 and {MAX_SIDE} a side')
+
+
+@dataclass(frozen=True)
+class Camera:
+    """Intrinsics in pixels. `distortion` holds OpenCV's terms, or the four of a fisheye."""
+
+    width: int
+    height: int
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+    distortion: tuple[float, ...] = ()
+    fisheye: bool = False
+
+    def __post_init__(self) -> None:
+        check_size(self.width, self.height)
+        numbers = (self.fx, self.fy, self.cx, self.cy, *self.distortion)
+        if not all(map(isfinite, numbers)) or self.fx <= 0 or self.fy <= 0:
+            raise InputError(
+                f'the camera is not calibrated: fx={self.fx:g}, fy={self.fy:g}, cx={self.cx:g}, '
+                f'cy={self.cy:g}, distortion={list(self.distortion)}'
+            )
+        if len(self.distortion) > (4 if self.fisheye else OPENCV_TERMS):
+            raise InputError(f'{len(self.distortion)} distortion terms fit no known lens model')
+
+    @classmethod
+    def from_matrix(cls, k: ArrayLike, width: int, height: int) -> 'Camera':
+        values = np.asarray(k, float).ravel()
+        if values.size != 9:
+            raise InputError(f'a camera matrix has 9 numbers, not {values.size}')
+        return cls(width, height, *values[[0, 4, 2, 5]].tolist())
+
+    @property
+    def matrix(self) -> Array:
+        return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
+
+    def resized(self, width: int, height: int) -> 'Camera':
+        """The same view at another resolution. A different shape would be a guess, so is refused."""
+        if (width, height) == (self.width, self.height):
+            return self
+        scale = width / self.width
+        # RealSense pads each side of a decimated image to a multiple of 4.
+        if abs(height - self.height * scale) > 4:
+            raise InputError(
+                f'the image is {width}x{height} but camera_info describes '
+                f'{self.width}x{self.height}, which has another shape'
+            )
+        cx, cy = ((centre + 0.5) * scale - 0.5 for centre in (self.cx, self.cy))
+        fx, fy = self.fx * scale, self.fy * scale
+        return replace(self, width=width, height=height, fx=fx, fy=fy, cx=cx, cy=cy)
+
+
+@lru_cache(maxsize=16)
+def rays(camera: Camera, stride: int) -> Array:
+    """3 x rows x columns: the point at depth 1 behind every `stride`-th pixel."""
+    u, v = np.meshgrid(
+        np.arange(stride // 2, camera.width, stride, dtype=float),
+        np.arange(stride // 2, camera.height, stride, dtype=float),
+    )
+    x, y = (u - camera.cx) / camera.fx, (v - camera.cy) / camera.fy
+    if any(camera.distortion):
+        x, y = _undistorted(camera, np.dstack([u, v]).reshape(-1, 1, 2)).T.reshape(2, *u.shape)
+    table = np.array([x, y, np.ones_like(x)], np.float32)
+    table.flags.writeable = False
+    return table
+
+
+def _undistorted(camera: Camera, pixels: Array) -> Array:
+    terms = np.zeros(4 if camera.fisheye else OPENCV_TERMS)
+    terms[: len(camera.distortion)] = camera.distortion
+    undistort = cv2.fisheye.undistortPoints if camera.fisheye else cv2.undistortPoints
+    # Far outside its calibrated range a lens model diverges.
+    return np.asarray(np.nan_to_num(undistort(pixels, camera.matrix, terms)).clip(-20, 20))

@@ -1,0 +1,27 @@
+"""Depth pixels from sensor_msgs/Image, for the nodes and the bag reader alike."""
+
+from typing import Any
+
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth.camera import check_size
+from posture_descriptor.errors import InputError
+
+DEPTH_TYPES = {'16UC1': 'u2', 'mono16': 'u2', '32FC1': 'f4'}
+
+
+def decode_image(message: Any, types: dict[str, str] = DEPTH_TYPES) -> Array:
+    """A view of the message's own bytes, as rows x columns."""
+    if message.encoding not in types:
+        raise InputError(f'image encoding {message.encoding!r} is not one of {", ".join(types)}')
+    width, height, step = message.width, message.height, message.step
+    check_size(width, height)
+    dtype = np.dtype(('>' if message.is_bigendian else '<') + types[message.encoding])
+    data = np.frombuffer(message.data, np.uint8)
+    if step < width * dtype.itemsize or len(data) < step * height:
+        raise InputError(
+            f'{len(data)} bytes in rows of {step} do not hold a {width}x{height} '
+            f'{message.encoding} image'
+        )
+    return np.ndarray((height, width), dtype, data, strides=(step, dtype.itemsize))

@@ -1,0 +1,76 @@
+"""One depth image, and the thinned cloud of points that the pipeline works on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth.camera import Camera, rays
+from posture_descriptor.errors import InputError
+
+# Outside these, in metres, a value is some driver's way of saying "no reading".
+NEAREST, FARTHEST = 0.2, 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`depth` is along the optical axis: millimetres if integer and metres if float, unless
+    `unit` gives the metres in one step."""
+
+    depth: Array
+    camera: Camera
+    stamp_ns: int = 0
+    frame_id: str = 'camera'
+    unit: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.depth.shape != (self.camera.height, self.camera.width):
+            raise InputError(
+                f'depth of shape {self.depth.shape} does not fit a camera of '
+                f'{self.camera.width}x{self.camera.height}'
+            )
+
+    def metres(self, stride: int = 1) -> Array:
+        """Every `stride`-th pixel as float32, with 0 for each kind of invalid value."""
+        raw = self.depth[stride // 2 :: stride, stride // 2 :: stride]
+        is_float = raw.dtype.kind == 'f'
+        with np.errstate(all='ignore'):
+            depth = raw.astype(np.float32)
+            depth *= self.unit or (1.0 if is_float else 0.001)
+        farthest = FARTHEST if is_float else min(FARTHEST, 65534.5 * (self.unit or 0.001))
+        depth[~((depth > NEAREST) & (depth < farthest))] = 0
+        return depth
+
+    def cloud(self, pixels: int) -> 'Cloud':
+        """Thinned by a whole stride to about `pixels`. Depth is never interpolated."""
+        stride = max(1, min(round((self.depth.size / pixels) ** 0.5), *self.depth.shape))
+        focal = (self.camera.fx * self.camera.fy) ** 0.5 / stride
+        return Cloud(self.metres(stride), rays(self.camera, stride), focal)
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Points in the optical frame that keep their image's layout."""
+
+    depth: Array  # rows x columns, metres, 0 for none
+    rays: Array  # 3 x rows x columns
+    focal: float  # in these pixels
+
+    @cached_property
+    def valid(self) -> Array:
+        return self.depth > 0
+
+    def points(self, pixels: Array) -> Array:
+        """3 x N, of the pixels with those flat indices."""
+        return np.asarray(self.rays.reshape(3, -1).take(pixels, 1) * self.depth.take(pixels))
+
+    def turned(self, quarters: int) -> 'Cloud':
+        """The same points with the image turned anticlockwise."""
+        if quarters % 4 == 0:
+            return self
+        depth, table = (
+            np.ascontiguousarray(np.rot90(image, quarters, (-2, -1)))
+            for image in (self.depth, self.rays)
+        )
+        return Cloud(depth, table, self.focal)

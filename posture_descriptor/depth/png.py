@@ -1,0 +1,26 @@
+"""16-bit greyscale PNG."""
+
+import struct
+
+import cv2
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth.camera import check_size
+from posture_descriptor.errors import InputError
+
+START = b'\x89PNG\r\n\x1a\n\0\0\0\rIHDR'
+
+
+def decode_png(data: bytes | memoryview) -> Array:
+    """The header is checked first, since a few bytes can claim a huge image."""
+    if len(data) < 26 or bytes(data[:16]) != START:
+        raise InputError('the image is no PNG')
+    width, height, bits, colour = struct.unpack_from('>IIBB', data, 16)
+    check_size(width, height)
+    if (bits, colour) != (16, 0):
+        raise InputError(f'depth needs a 16-bit grey PNG, not {bits}-bit {"colour" if colour else "grey"}')
+    image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH)
+    if image is None or image.shape != (height, width):
+        raise InputError('the PNG is cut short or damaged')
+    return image

@@ -1,0 +1,53 @@
+"""Rigid poses."""
+
+from dataclasses import dataclass
+from math import cos, hypot, isfinite, sin
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    """Where a child frame is in its parent; it takes points from the child to the parent."""
+
+    rotation: Array
+    position: Array
+
+    @classmethod
+    def from_quaternion(cls, xyzw: ArrayLike, position: ArrayLike) -> 'Pose':
+        quaternion, position = np.asarray(xyzw, float), np.asarray(position, float)
+        length = hypot(*quaternion)
+        if not (isfinite(length + position.sum()) and length > 0):
+            raise InputError(f'{position.tolist()} with quaternion {quaternion.tolist()} is no pose')
+        x, y, z, w = (quaternion / length).tolist()
+        cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+        return cls(np.eye(3) + 2 * (w * cross + cross @ cross), position)
+
+    @property
+    def quaternion(self) -> tuple[float, float, float, float]:
+        """x, y, z, w"""
+        x, y, z = cv2.Rodrigues(self.rotation.astype(float))[0].ravel().tolist()
+        angle = hypot(x, y, z)
+        scale = sin(angle / 2) / angle if angle else 0.0
+        return x * scale, y * scale, z * scale, cos(angle / 2)
+
+    @property
+    def inverse(self) -> 'Pose':
+        return Pose(self.rotation.T, -(self.position @ self.rotation))
+
+    def __matmul__(self, other: 'Pose') -> 'Pose':
+        return Pose(self.rotation @ other.rotation, self.rotation @ other.position + self.position)
+
+    def apply(self, points: Array) -> Array:
+        """To one point, or to 3 x N, in the points' own precision."""
+        moved = self.rotation.astype(points.dtype) @ points
+        moved.T[...] += self.position.astype(points.dtype)
+        return np.asarray(moved)
+
+
+IDENTITY = Pose(np.eye(3), np.zeros(3))

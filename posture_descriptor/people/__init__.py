@@ -1,0 +1,1 @@
+"""The floor, the people on it, and their tracks."""

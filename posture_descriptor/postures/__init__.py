@@ -1,0 +1,1 @@
+"""From descriptors to labels and events."""

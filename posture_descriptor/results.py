@@ -1,0 +1,108 @@
+"""What the two pipeline stages give. Each class mirrors a message in msg/, which has the units."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+from uuid import uuid4
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.descriptor import Cylinder, Grid
+from posture_descriptor.geometry import Pose
+
+FloorSource = Literal['seen', 'remembered', 'given', 'assumed']
+EventType = Literal['posture_changed', 'fall', 'on_floor', 'recovered', 'action']
+UNKNOWN, NOBODY = 'unknown', 'nobody'
+
+
+@dataclass(frozen=True)
+class Scene:
+    stamp_ns: int
+    frame_id: str
+    seeing: bool
+    floor_pose: Pose
+    floor_source: FloorSource
+    resets: int = 0
+    fixed: bool = False
+
+    @property
+    def stamp(self) -> float:
+        return self.stamp_ns / 1e9
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    position: tuple[float, float, float]
+    top_height: float
+    support_height: float
+    point_count: int
+    cut: bool
+    seen: bool
+    cylinder: Cylinder
+
+
+@dataclass(frozen=True, eq=False)
+class Descriptor:
+    person: Person
+    occupancy: Array  # sections x circles x sectors
+
+
+@dataclass(frozen=True)
+class Description:
+    """DescriptorArray. People are in order of distance from the camera."""
+
+    scene: Scene
+    grid: Grid
+    descriptors: tuple[Descriptor, ...]
+
+
+@dataclass(frozen=True)
+class Posture:
+    person: Person
+    label: str
+    confidence: float
+    frame_label: str
+    zones: tuple[str, ...] = ()
+    time_on_floor: float = 0.0
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    corners: tuple[tuple[float, float], ...]
+    ignored: bool = False
+    resting: bool = False
+    people: int = 0
+    label: str = NOBODY
+
+
+@dataclass(frozen=True)
+class Event:
+    type: EventType
+    person_id: int
+    label: str
+    previous_label: str
+    confidence: float
+    position: tuple[float, float, float]
+    zones: tuple[str, ...] = ()
+    id: str = field(default_factory=lambda: str(uuid4()), compare=False)
+
+
+@dataclass(frozen=True)
+class Report:
+    """PostureArray, with the events of the same frame."""
+
+    scene: Scene
+    labels: tuple[str, ...]
+    postures: tuple[Posture, ...]
+    zones: tuple[Zone, ...] = ()
+    events: tuple[Event, ...] = ()
+
+    @property
+    def judges_falls(self) -> bool:
+        return self.scene.seeing and self.scene.floor_source != 'assumed'
+
+    @property
+    def nearest_label(self) -> str:
+        if self.postures:
+            return self.postures[0].label
+        return NOBODY if self.scene.seeing else UNKNOWN

@@ -1,0 +1,1 @@
+"""The simulator and the scripts that make the shipped models. Not installed."""

@@ -1,0 +1,125 @@
+"""Labelled descriptors of simulated people, made as the product would make them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth import Frame
+from posture_descriptor.descriptor import TYPICAL_STATURE, Cylinder, Grid, occupancy
+from posture_descriptor.people.floor import Floor
+from posture_descriptor.people.instances import instances
+from posture_descriptor.people.measures import stature_if_standing
+from posture_descriptor.people.network import Network
+from posture_descriptor.people.segmented import SegmentedFinder
+from training.simulator import figures, furniture, poses
+from training.simulator.body import Body
+from training.simulator.figures import Figure
+from training.simulator.render import Mesh, Viewpoint, render
+from training.simulator.sensor import Sensor
+from training.simulator.shapes import FIRST_PERSON, Random, box, owned, smooth_noise
+from training.simulator.snapshots import pinhole, snapshots
+
+LABELS = tuple(poses.ON_THE_FLOOR)
+IN_ROOMS = {'standing': 2, 'sitting': 0.6, 'lying': 1.6, 'bending': 2, 'crouching': 2.2, 'hand_raised': 1.8}
+
+Cloud = tuple[Array, Figure]  # 3 x N points in the floor frame, and whose they are
+
+
+def examples(rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int) -> tuple[Array, Array]:
+    """Occupancies, and indices into LABELS."""
+    cells, labels = np.empty((count, *grid.shape), np.float32), np.empty(count, int)
+    for index, (points, figure) in zip(range(count), clouds, strict=False):
+        # A track has measured the stature earlier, measures it now, or still has the prior.
+        stature = figure.stature * rng.normal(0.99, 0.025)
+        if rng.random() < 0.5:
+            stature = stature_if_standing(points) or TYPICAL_STATURE
+        cells[index] = occupancy(points.T, Cylinder.around(points.T, stature=stature), grid)
+        labels[index] = LABELS.index(figure.label)
+    return cells, labels
+
+
+def _tilted(rng: Random, floor: Floor, tilt: float, rise: float) -> Floor:
+    up = floor.up + rng.normal(0, tilt, 3)
+    return Floor(up / np.linalg.norm(up), floor.height + rng.normal(0, rise))
+
+
+def in_rooms(rng: Random) -> Iterator[Cloud]:
+    """People as the segmentation network delivers them, with what it adds and misses."""
+    network = Network()
+    for index, (picture, viewpoint, people) in enumerate(snapshots(rng, 160, 120, IN_ROOMS)):
+        if np.count_nonzero(picture.owner >= FIRST_PERSON) < 60:
+            continue
+        picture = Sensor.random(rng).capture(rng, picture, viewpoint.camera.fx, index)
+        cloud = Frame(picture.depth, viewpoint.camera).cloud(picture.depth.size)
+        floor = _tilted(rng, viewpoint.floor, 0.008, 0.02)
+        for found in instances(cloud, network.predict(cloud, floor, 0)):
+            shares = np.bincount(picture.owner.take(found.pixels))
+            owner = int(shares.argmax())
+            if owner < FIRST_PERSON or people[owner - FIRST_PERSON].label not in LABELS:
+                continue
+            figure = people[owner - FIRST_PERSON]
+            if shares[owner] > 0.6 * len(found.pixels) and found.area > 0.025 * figure.stature**2:
+                believed = floor if rng.random() < 0.93 else _tilted(rng, floor, 0.04, 0.15)
+                points = believed.camera_pose.apply(cloud.points(found.pixels))
+                yield points, _as_seen(figure, points)
+
+
+def _as_seen(figure: Figure, points: Array) -> Figure:
+    """A raised hand that is out of view leaves a person who is standing."""
+    if figure.label == 'hand_raised' and points[2].max() < 0.93 * figure.stature:
+        return figure._replace(label='standing')
+    return figure
+
+
+def cut_out(rng: Random) -> Iterator[Cloud]:
+    """One person alone in the image, as someone else's segmentation delivers them."""
+    while True:
+        body = Body(rng)
+        for label in (*LABELS, 'sitting'):
+            mesh, figure = _alone(rng, body, label)
+            viewpoint = _facing(rng)
+            exact = render([mesh], viewpoint)
+            sensor = replace(Sensor.random(rng), border=0, reach=12, dark_share=rng.uniform(0, 0.03))
+            sensor = replace(sensor, outline_loss=sensor.outline_loss / 2, baseline=0)
+            picture = sensor.capture(rng, exact, viewpoint.camera.fx, int(rng.integers(1 << 30)))
+            keep = picture.owner == FIRST_PERSON
+            if rng.random() < 0.3:  # the mask spills onto the seat
+                keep = cv2.dilate(keep.astype(np.uint8), None, iterations=int(rng.integers(1, 6))) > 0
+            if rng.random() < 0.15:
+                keep &= smooth_noise(rng, keep.shape, rng.uniform(4, 12)) < 0.9
+            if rng.random() < 0.4:  # the feet went with the floor
+                cloud = Frame(exact.depth, viewpoint.camera).cloud(keep.size)
+                keep &= viewpoint.floor.heights(cloud.depth, cloud.rays) > rng.uniform(0.02, 0.1)
+            # A steep camera has to be told its floor; a nearly level one is taken as level.
+            given = viewpoint.floor if abs(viewpoint.pitch) > 12 else None
+            view = SegmentedFinder().find(Frame(picture.depth * keep, viewpoint.camera), given)
+            for sighting in view.sightings:
+                if len(sighting.pixels) > 150:
+                    points = view.floor.camera_pose.apply(sighting.points)
+                    yield points, _as_seen(figure, points)
+
+
+def _alone(rng: Random, body: Body, label: str) -> tuple[Mesh, Figure]:
+    # People tend to face a camera that is set up for one person.
+    heading = rng.normal(180, 25) if rng.random() < 0.4 else rng.uniform(0, 360)
+    around = furniture.Piece([])
+    if label == 'sitting' and rng.random() < 0.85:
+        while not around.spots:
+            around = furniture.chair(rng).placed((0, 0, 0), heading)
+        figure = figures.on_furniture(rng, body, around.spots[0])
+    else:
+        figure = figures.put_down(body, poses.ON_THE_FLOOR[label](rng), label, (0, 0, 0), heading)
+    if rng.random() < 0.05:
+        around.parts.append(box((-1, rng.uniform(-0.6, 0.6), 0.3), rng.uniform(0.2, 0.9, 3)))
+    return Mesh(owned(figure.parts, FIRST_PERSON) + around.parts), figure
+
+
+def _facing(rng: Random) -> Viewpoint:
+    distance = rng.uniform(2.2, 4.2)
+    height = rng.uniform(0.6, 1.5) if rng.random() < 0.8 else rng.uniform(0.4, 2.6)
+    pitch = np.degrees(np.arctan2(height - 1, distance)) + rng.normal(0, 3)
+    camera = pinhole(128, 128, np.degrees(2 * np.arctan(rng.uniform(1.15, 1.5) / distance)))
+    return Viewpoint(camera, (-distance, 0, height), rng.normal(0, 5), pitch, rng.normal(0, 1.5))

@@ -1,0 +1,110 @@
+"""What a real depth sensor does to an exact picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from training.simulator.render import Picture
+from training.simulator.shapes import Random, smooth_noise
+
+BOX = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True)
+class Sensor:
+    """The defaults resemble a first Kinect. Sizes in pixels are for 160 across."""
+
+    grain: float = 0.0008  # spread of each pixel at 1 m; it grows with the square of depth
+    ripple: float = 0.0008  # the same for waves some pixels long
+    ripple_size: float = 3.0
+    disparity_step: float = 0.0028  # per metre
+    depth_step: float = 0.001
+    ragged: float = 0.35  # how far outlines wander, in pixels
+    fattens: bool = False  # stereo matching spreads near things over far ones
+    smears: float = 0.0  # share of outline pixels that fly between near and far
+    baseline: float = 0.075  # to the projector, which casts shadows; negative on the other side
+    outline_loss: float = 0.1
+    grazing_loss: float = 0.1
+    dark_share: float = 0.02  # of the materials, which return little or nothing
+    blotch_loss: float = 0.005
+    blotch_size: float = 2.0
+    reach: float = 8.0
+    border: float = 0.0  # share of the image lost at its sides
+
+    @classmethod
+    def random(cls, rng: Random) -> 'Sensor':
+        def sometimes(chance: float, low: float, high: float) -> float:
+            return rng.uniform(low, high) if rng.random() < chance else 0.0
+
+        return cls(
+            grain=rng.uniform(0.1, 1.3) ** 2 * 0.001,
+            ripple=rng.uniform(0.1, 1.7) ** 2 * 0.001,
+            ripple_size=rng.uniform(1.5, 7),
+            disparity_step=sometimes(0.6, 0.001, 0.004),
+            depth_step=sometimes(0.25, 0.01, 0.03) or 0.001,
+            ragged=rng.uniform(0.1, 0.6),
+            fattens=rng.random() < 0.25,
+            smears=sometimes(0.25, 0.1, 0.7),
+            baseline=sometimes(0.7, -0.1, 0.1),
+            outline_loss=sometimes(0.65, 0, 1.1),
+            grazing_loss=sometimes(0.7, 0, 1),
+            dark_share=sometimes(0.6, 0, 0.16),
+            blotch_loss=sometimes(0.6, 0, 0.35) ** 2,
+            blotch_size=rng.uniform(1, 5),
+            reach=rng.uniform(4, 7) if rng.random() < 0.25 else 12,
+            border=sometimes(0.4, 0.01, 0.13),
+        )
+
+    def capture(self, rng: Random, picture: Picture, focal: float, materials: int = 0) -> Picture:
+        """`materials` seeds which surfaces are dark, which stays the same from frame to frame."""
+        zoom = picture.depth.shape[1] / 160
+        depth, owner, material = self._roughen_outlines(rng, picture, zoom)
+        near, far = cv2.erode(depth, BOX), cv2.dilate(depth, BOX)
+        outline = far - near > 0.1 + 0.05 * depth
+        lost = self._holes(rng, depth, outline, focal, zoom)
+        darkness = np.random.default_rng(materials).random(256) / max(self.dark_share, 1e-9)
+        dark = (2 - 2 * darkness).astype(np.float32)[material]
+        lost |= dark > 0.6 + 0.25 * smooth_noise(rng, depth.shape, 3 * zoom).clip(-2, 2)
+
+        if self.smears:
+            flying = outline & (near > 0) & (rng.random(depth.shape, np.float32) < self.smears)
+            depth = np.where(flying, cv2.blur(depth, (2, 2)), depth)
+        noise = self.grain * rng.standard_normal(depth.shape, np.float32)
+        noise += self.ripple * smooth_noise(rng, depth.shape, self.ripple_size * zoom)
+        disparity = 1 / np.maximum(depth, 0.1) + noise
+        if self.disparity_step:
+            disparity = np.rint(disparity / self.disparity_step) * self.disparity_step
+        depth = np.rint(1 / np.maximum(disparity, 0.01) / self.depth_step) * self.depth_step
+        depth[lost] = 0
+        return Picture(depth, owner, material)
+
+    def _roughen_outlines(self, rng: Random, picture: Picture, zoom: float) -> Picture:
+        depth = picture.depth
+        rows, columns = np.indices(depth.shape, np.float32)
+        u, v = (grid + self.ragged * zoom * smooth_noise(rng, depth.shape, 1.5 * zoom) for grid in (columns, rows))
+        shifted = [cv2.remap(image, u, v, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE) for image in picture]
+        # Only outlines wander; on a smooth slope the shift would add noise that sensors lack.
+        jump = shifted[0] - depth
+        moves = (jump < -0.08 * depth) | (jump > (99 if self.fattens else 0.08) * depth)
+        return Picture(*(np.where(moves, new, old) for new, old in zip(shifted, picture, strict=True)))
+
+    def _holes(self, rng: Random, depth: Array, outline: Array, focal: float, zoom: float) -> Array:
+        height, width = depth.shape
+        # Close to uniform between 0 and 1, in blotches.
+        chance = 0.5 + 0.5 * np.tanh(0.95 * smooth_noise(rng, depth.shape, self.blotch_size * zoom))
+        safe = np.maximum(depth, 0.1)
+        slope = np.hypot(*(cv2.Sobel(np.log(safe), -1, x, 1 - x, scale=focal / 8) for x in (0, 1)))
+        risk = self.blotch_loss * np.exp(smooth_noise(rng, depth.shape, 40 * zoom) - 0.5)
+        risk += np.where(outline, self.outline_loss, self.grazing_loss * np.clip(slope * depth / 12 - 0.4, 0, 1.3))
+        risk += np.maximum(depth - self.reach + 1, 0)
+        lost = (chance < risk) | (depth < 0.35)
+        if self.baseline:
+            way = slice(None, None, 1 if self.baseline > 0 else -1)
+            lit = np.arange(width, dtype=np.float32) + focal * abs(self.baseline) / safe[:, way]
+            lost |= (np.maximum.accumulate(lit, 1) > lit + 0.5)[:, way]
+        if self.border:
+            top, bottom, left, right = (rng.random(4) * self.border * width).astype(int)
+            lost[:top] = lost[height - bottom :] = lost[:, :left] = lost[:, width - right :] = True
+        return np.asarray(lost)

@@ -1,0 +1,61 @@
+"""Train the shipped posture model on simulated people: python -m training.train_postures"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.descriptor import Grid
+from posture_descriptor.postures.features import Features
+from posture_descriptor.postures.model import SHIPPED, Layer, Model
+from training.posture_examples import LABELS, cut_out, examples, in_rooms
+from training.simulator.shapes import Random
+
+GRID = Grid(20, 10, 10)
+FEATURES = Features(blur=0.45, power=0.4)
+HIDDEN, EPOCHS, CHUNK = (192, 96), 14, 10_000
+
+
+def fit(rng: Random, cells: Array, labels: Array) -> Model:
+    sample = FEATURES(cells[:: 1 + len(cells) // CHUNK])
+    mean, scale = sample.mean(0), 0.6 / (sample.std(0) + sample.std(0).mean())
+    network = MLPClassifier(HIDDEN, alpha=0.02, batch_size=250, random_state=int(rng.integers(1 << 30)))
+    for epoch in range(EPOCHS):
+        for chunk in np.array_split(rng.permutation(len(cells)), max(1, len(cells) // CHUNK)):
+            varied = cells[chunk]
+            varied[::2] = varied[::2, ..., ::-1]  # the mirror image
+            inputs = (FEATURES(varied) - mean) * scale
+            inputs *= (rng.random(inputs.shape, np.float32) > 0.15) / np.float32(0.85)  # dropout
+            network.partial_fit(inputs, labels[chunk], classes=range(len(LABELS)))
+        # The estimator has no schedule for Adam.
+        network._optimizer.learning_rate_init = 1e-3 * min(1, 1.5 * (1 - (epoch + 1.5) / EPOCHS) + 0.02)
+        print(f'epoch {epoch + 1}: loss {network.loss_:.3f}', file=sys.stderr)
+    weights, biases = list(network.coefs_), list(network.intercepts_)
+    biases[0], weights[0] = biases[0] - (mean * scale) @ weights[0], scale[:, None] * weights[0]
+    # Subnormal weights, which decay leaves behind, slow a CPU down a hundredfold.
+    weights = [np.where(np.abs(w) < 1e-9, 0, w).astype(np.float32) for w in weights]
+    activations = ['relu'] * len(HIDDEN) + ['identity']
+    return Model(GRID, LABELS, FEATURES, tuple(map(Layer, weights, biases, activations)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument('--in-rooms', type=int, default=70_000, help='examples')
+    parser.add_argument('--cut-out', type=int, default=60_000, help='examples')
+    parser.add_argument('--seed', type=int, default=0)
+    parser.add_argument('--out', type=Path, default=SHIPPED)
+    options = parser.parse_args()
+    rng = np.random.default_rng(options.seed)
+    sets = [
+        examples(rng, in_rooms(rng), GRID, options.in_rooms),
+        examples(rng, cut_out(rng), GRID, options.cut_out),
+    ]
+    cells, labels = (np.concatenate(column) for column in zip(*sets, strict=True))
+    fit(rng, cells, labels).save(options.out)
+
+
+if __name__ == '__main__':
+    main()
