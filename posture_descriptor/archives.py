@@ -14,7 +14,19 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.files import replacing
 
 MAX_BYTES = 1 << 30
-DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, KeyError, TypeError, IndexError, NotImplementedError, RuntimeError, OSError, MemoryError)
+DAMAGE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    ValueError,
+    KeyError,
+    TypeError,
+    IndexError,
+    NotImplementedError,
+    RuntimeError,
+    OSError,
+    MemoryError,
+)
 
 
 def save_archive(path: Path, kind: str, version: int, arrays: Mapping[str, ArrayLike]) -> None:

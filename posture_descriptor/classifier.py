@@ -94,8 +94,18 @@ class Classifier:
         elif person.seen:
             height = float(scene.floor_pose.inverse.apply(np.array(person.position))[2])
             resting = any(zone.resting for zone in memory.zones)
-            types += watcher.update(posture, height, scene.stamp, resting, self._settings.on_floor_after)
+            types += watcher.update(
+                posture, height, scene.stamp, resting, self._settings.on_floor_after
+            )
         return [
-            Event(kind, person.id, posture.label, previous, posture.confidence, person.position, posture.zones)
+            Event(
+                kind,
+                person.id,
+                posture.label,
+                previous,
+                posture.confidence,
+                person.position,
+                posture.zones,
+            )
             for kind in types
         ]

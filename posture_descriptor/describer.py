@@ -53,7 +53,9 @@ class Describer:
         self._settings = settings = settings or DescribeSettings()
         self._given = None
         if settings.camera_height:
-            self._given = Floor.under(settings.camera_height, settings.camera_pitch, settings.camera_roll)
+            self._given = Floor.under(
+                settings.camera_height, settings.camera_pitch, settings.camera_roll
+            )
         self.view: View | None = None
         self.points: dict[int, Array] = {}
         self._resets = -1
@@ -134,7 +136,9 @@ class Describer:
         cylinder = Cylinder.around(body.points.T, stature=track.stature)
         top, support = top_and_support(body.points, body.cut)
         count = body.points.shape[1]
-        person = Person(track.id, tuple(position.tolist()), top, support, count, body.cut, True, cylinder)
+        person = Person(
+            track.id, tuple(position.tolist()), top, support, count, body.cut, True, cylinder
+        )
         return Descriptor(person, occupancy(body.points.T, cylinder, self.grid))
 
 

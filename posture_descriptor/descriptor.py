@@ -65,7 +65,9 @@ class Cylinder:
         columns = _finite_columns(points)
         x, y = columns[:2].mean(1, dtype=float).tolist() if columns.size else viewer
         heading = atan2(y - viewer[1], x - viewer[0])
-        return cls((x, y, floor), HEIGHT_PER_STATURE * stature, RADIUS_PER_STATURE * stature, heading)
+        return cls(
+            (x, y, floor), HEIGHT_PER_STATURE * stature, RADIUS_PER_STATURE * stature, heading
+        )
 
 
 def occupancy(points: ArrayLike, cylinder: Cylinder, grid: Grid) -> Array:
@@ -78,7 +80,9 @@ def occupancy(points: ArrayLike, cylinder: Cylinder, grid: Grid) -> Array:
     with np.errstate(over='ignore'):
         x, y, z = columns - np.array(cylinder.base, columns.dtype)[:, None]
         section = (z * (grid.sections / cylinder.height)).clip(0, grid.sections - 1)
-        circle = np.minimum(np.sqrt(x * x + y * y) * (grid.circles / cylinder.radius), grid.circles - 1)
+        circle = np.minimum(
+            np.sqrt(x * x + y * y) * (grid.circles / cylinder.radius), grid.circles - 1
+        )
     turns = (np.arctan2(y, x) - cylinder.heading) / tau
     sector = np.minimum((turns - np.floor(turns)) * grid.sectors, grid.sectors - 1)
     cells = (np.floor(section) * grid.circles + np.floor(circle)) * grid.sectors + np.floor(sector)

@@ -23,7 +23,9 @@ class Pose:
         quaternion, position = np.asarray(xyzw, float), np.asarray(position, float)
         length = hypot(*quaternion)
         if not (isfinite(length + position.sum()) and length > 0):
-            raise InputError(f'{position.tolist()} with quaternion {quaternion.tolist()} is no pose')
+            raise InputError(
+                f'{position.tolist()} with quaternion {quaternion.tolist()} is no pose'
+            )
         x, y, z, w = (quaternion / length).tolist()
         cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
         return cls(np.eye(3) + 2 * (w * cross + cross @ cross), position)

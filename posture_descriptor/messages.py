@@ -39,7 +39,11 @@ class MessageWriter:
 
     def descriptor_array(self, description: Description) -> Any:
         descriptors = [
-            self._make(OURS + 'Descriptor', person=self._person(item.person), occupancy=item.occupancy.ravel())
+            self._make(
+                OURS + 'Descriptor',
+                person=self._person(item.person),
+                occupancy=item.occupancy.ravel(),
+            )
             for item in description.descriptors
         ]
         grid = self._make(OURS + 'Grid', **vars(description.grid))
@@ -55,18 +59,24 @@ class MessageWriter:
             for zone in report.zones
         ]
         labels = list(report.labels)
-        return self._array('PostureArray', report.scene, labels=labels, postures=postures, zones=zones)
+        return self._array(
+            'PostureArray', report.scene, labels=labels, postures=postures, zones=zones
+        )
 
     def posture_event(self, event: Event, scene: Scene) -> Any:
         header, position = self.header(scene.stamp_ns, scene.frame_id), self.point(*event.position)
-        return self._like('PostureEvent', event, header=header, position=position, zones=list(event.zones))
+        return self._like(
+            'PostureEvent', event, header=header, position=position, zones=list(event.zones)
+        )
 
     def _like(self, name: str, result: object, **converted: Any) -> Any:
         return self._make(OURS + name, **vars(result) | converted)
 
     def _person(self, person: Person) -> Any:
         cylinder = self._like('Cylinder', person.cylinder, base=self.point(*person.cylinder.base))
-        return self._like('Person', person, position=self.point(*person.position), cylinder=cylinder)
+        return self._like(
+            'Person', person, position=self.point(*person.position), cylinder=cylinder
+        )
 
     def _array(self, name: str, scene: Scene, **fields: Any) -> Any:
         message = self._make(
@@ -102,7 +112,9 @@ def read_description(message: Any) -> Description:
 
 def read_report(message: Any) -> Report:
     postures = tuple(
-        Posture(_person(m.person), m.label, m.confidence, m.frame_label, tuple(m.zones), m.time_on_floor)
+        Posture(
+            _person(m.person), m.label, m.confidence, m.frame_label, tuple(m.zones), m.time_on_floor
+        )
         for m in message.postures
     )
     zones = tuple(
@@ -114,7 +126,9 @@ def read_report(message: Any) -> Report:
 
 def read_event(m: Any) -> Event:
     position, zones = _xyz(m.position), tuple(m.zones)
-    return Event(m.type, m.person_id, m.label, m.previous_label, m.confidence, position, zones, m.id)
+    return Event(
+        m.type, m.person_id, m.label, m.previous_label, m.confidence, position, zones, m.id
+    )
 
 
 def _xyz(point: Any) -> tuple[float, float, float]:

@@ -7,7 +7,13 @@ from posture_descriptor.errors import InputError
 
 T = TypeVar('T')
 MAX_DIVISIONS = 64
-KINDS = {bool: 'true or false', int: 'a whole number', float: 'a number', str: 'text', tuple: 'a list of text'}
+KINDS = {
+    bool: 'true or false',
+    int: 'a whole number',
+    float: 'a number',
+    str: 'text',
+    tuple: 'a list of text',
+}
 
 
 def setting(
@@ -46,12 +52,16 @@ class Settings:
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings(Settings):
-    model: str = setting('', 'Posture model file, which also sets the grid. Empty: the shipped one.')
+    model: str = setting(
+        '', 'Posture model file, which also sets the grid. Empty: the shipped one.'
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class GridSettings(Settings):
-    sections: int = setting(0, "Horizontal slices of the cylinder. 0: the model's.", (0, MAX_DIVISIONS))
+    sections: int = setting(
+        0, "Horizontal slices of the cylinder. 0: the model's.", (0, MAX_DIVISIONS)
+    )
     circles: int = setting(0, "Rings of the cylinder. 0: the model's.", (0, MAX_DIVISIONS))
     sectors: int = setting(0, "Wedges of the cylinder. 0: the model's.", (0, MAX_DIVISIONS))
 
@@ -73,7 +83,9 @@ class DescribeSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifySettings(Settings):
-    min_confidence: float = setting(0.5, 'What a label needs to be given; below it, unknown.', (0, 1))
+    min_confidence: float = setting(
+        0.5, 'What a label needs to be given; below it, unknown.', (0, 1)
+    )
     steadying: float = setting(0.15, 'Seconds over which labels are smoothed.', (0, 10))
     on_floor_after: float = setting(
         30.0, 'Seconds of lying on the floor that raise on_floor.', (0, 86400)

@@ -23,7 +23,14 @@ from training.simulator.shapes import FIRST_PERSON, Random, box, owned, smooth_n
 from training.simulator.snapshots import pinhole, snapshots
 
 LABELS = tuple(poses.ON_THE_FLOOR)
-IN_ROOMS = {'standing': 2, 'sitting': 0.6, 'lying': 1.6, 'bending': 2, 'crouching': 2.2, 'hand_raised': 1.8}
+IN_ROOMS = {
+    'standing': 2,
+    'sitting': 0.6,
+    'lying': 1.6,
+    'bending': 2,
+    'crouching': 2.2,
+    'hand_raised': 1.8,
+}
 
 Cloud = tuple[Array, Figure]  # 3 x N points in the floor frame, and whose they are
 
@@ -82,12 +89,16 @@ def cut_out(rng: Random) -> Iterator[Cloud]:
             mesh, figure = _alone(rng, body, label)
             viewpoint = _facing(rng)
             exact = render([mesh], viewpoint)
-            sensor = replace(Sensor.random(rng), border=0, reach=12, dark_share=rng.uniform(0, 0.03))
+            sensor = replace(
+                Sensor.random(rng), border=0, reach=12, dark_share=rng.uniform(0, 0.03)
+            )
             sensor = replace(sensor, outline_loss=sensor.outline_loss / 2, baseline=0)
             picture = sensor.capture(rng, exact, viewpoint.camera.fx, int(rng.integers(1 << 30)))
             keep = picture.owner == FIRST_PERSON
             if rng.random() < 0.3:  # the mask spills onto the seat
-                keep = cv2.dilate(keep.astype(np.uint8), None, iterations=int(rng.integers(1, 6))) > 0
+                keep = (
+                    cv2.dilate(keep.astype(np.uint8), None, iterations=int(rng.integers(1, 6))) > 0
+                )
             if rng.random() < 0.15:
                 keep &= smooth_noise(rng, keep.shape, rng.uniform(4, 12)) < 0.9
             if rng.random() < 0.4:  # the feet went with the floor

@@ -89,7 +89,9 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
         history.append([person_losses.mean().item(), *other_losses.tolist()])
         if step % SAVE_EVERY == 0:
             print(step, np.mean(history[-SAVE_EVERY:], 0).round(4), file=sys.stderr)
-            torch.save((step, [item.state_dict() for item in stateful]), checkpoint.with_suffix('.new'))
+            torch.save(
+                (step, [item.state_dict() for item in stateful]), checkpoint.with_suffix('.new')
+            )
             checkpoint.with_suffix('.new').replace(checkpoint)
             export(network, checkpoint.with_suffix('.onnx'))
     return network
@@ -97,9 +99,11 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--steps', type=int, default=30_000)
+    parser.add_argument('--steps', type=int, default=25_000)
     parser.add_argument('--seed', type=int, default=0)
-    parser.add_argument('--checkpoint', type=Path, default=Path('out/people.pt'), help='resumed if it exists')
+    parser.add_argument(
+        '--checkpoint', type=Path, default=Path('out/people.pt'), help='resumed if it exists'
+    )
     parser.add_argument('--out', type=Path, default=SHIPPED)
     options = parser.parse_args()
     torch.set_num_threads(1)

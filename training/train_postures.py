@@ -22,7 +22,9 @@ HIDDEN, EPOCHS, CHUNK = (192, 96), 14, 10_000
 def fit(rng: Random, cells: Array, labels: Array) -> Model:
     sample = FEATURES(cells[:: 1 + len(cells) // CHUNK])
     mean, scale = sample.mean(0), 0.6 / (sample.std(0) + sample.std(0).mean())
-    network = MLPClassifier(HIDDEN, alpha=0.02, batch_size=250, random_state=int(rng.integers(1 << 30)))
+    network = MLPClassifier(
+        HIDDEN, alpha=0.02, batch_size=250, random_state=int(rng.integers(1 << 30))
+    )
     for epoch in range(EPOCHS):
         for chunk in np.array_split(rng.permutation(len(cells)), max(1, len(cells) // CHUNK)):
             varied = cells[chunk]
@@ -31,7 +33,9 @@ def fit(rng: Random, cells: Array, labels: Array) -> Model:
             inputs *= (rng.random(inputs.shape, np.float32) > 0.15) / np.float32(0.85)  # dropout
             network.partial_fit(inputs, labels[chunk], classes=range(len(LABELS)))
         # The estimator has no schedule for Adam.
-        network._optimizer.learning_rate_init = 1e-3 * min(1, 1.5 * (1 - (epoch + 1.5) / EPOCHS) + 0.02)
+        network._optimizer.learning_rate_init = 1e-3 * min(
+            1, 1.5 * (1 - (epoch + 1.5) / EPOCHS) + 0.02
+        )
         print(f'epoch {epoch + 1}: loss {network.loss_:.3f}', file=sys.stderr)
     weights, biases = list(network.coefs_), list(network.intercepts_)
     biases[0], weights[0] = biases[0] - (mean * scale) @ weights[0], scale[:, None] * weights[0]

@@ -18,10 +18,14 @@ COMMANDS = {
 def main(arguments: list[str] | None = None) -> int:
     use_one_thread()
     arguments = sys.argv[1:] if arguments is None else arguments
-    parser = argparse.ArgumentParser(prog='posture-descriptor', description='Postures of people from depth images.')
+    parser = argparse.ArgumentParser(
+        prog='posture-descriptor', description='Postures of people from depth images.'
+    )
     commands = parser.add_subparsers(dest='command', metavar='COMMAND', required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.')
+        command = commands.add_parser(
+            name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.'
+        )
         if arguments[:1] == [name]:
             module = import_module(f'{__package__}.{name}')
             module.add_arguments(command)

@@ -13,7 +13,12 @@ S = TypeVar('S', bound=Settings)
 
 def add_settings(parser: argparse.ArgumentParser, *groups: type[Settings]) -> None:
     section = parser.add_argument_group('settings')
-    section.add_argument('--config', type=Path, metavar='FILE', help="The nodes' parameter file. Options override it.")
+    section.add_argument(
+        '--config',
+        type=Path,
+        metavar='FILE',
+        help="The nodes' parameter file. Options override it.",
+    )
     for item in (item for group in groups for item in fields(group)):
         kind, text = type(item.default), item.metadata['description']
         how: dict[str, Any] = {'type': kind, 'metavar': 'TEXT' if kind is str else 'N'}

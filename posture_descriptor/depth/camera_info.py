@@ -60,4 +60,6 @@ def camera_from_yaml(path: Path) -> Camera:
     except KeyError as error:
         raise InputError(f'{path} is no camera calibration: it lacks {error}') from error
     except (OSError, yaml.YAMLError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f'cannot read a camera from {path}: {" ".join(str(error).split())}') from error
+        raise InputError(
+            f'cannot read a camera from {path}: {" ".join(str(error).split())}'
+        ) from error

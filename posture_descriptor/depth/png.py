@@ -19,7 +19,9 @@ def decode_png(data: bytes | memoryview) -> Array:
     width, height, bits, colour = struct.unpack_from('>IIBB', data, 16)
     check_size(width, height)
     if (bits, colour) != (16, 0):
-        raise InputError(f'depth needs a 16-bit grey PNG, not {bits}-bit {"colour" if colour else "grey"}')
+        raise InputError(
+            f'depth needs a 16-bit grey PNG, not {bits}-bit {"colour" if colour else "grey"}'
+        )
     image = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYDEPTH)
     if image is None or image.shape != (height, width):
         raise InputError('the PNG is cut short or damaged')

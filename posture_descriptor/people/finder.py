@@ -19,7 +19,9 @@ class RoomFinder:
         cloud = frame.cloud(PIXELS)
         prediction = self._network.predict(cloud, given or self._floors.floor, 0)
         self._floors.search(cloud, prediction.floor, frame.stamp_ns / 1e9)
-        found = [item for item in instances(cloud, prediction) if item.score > 0.7 and item.area > 0.06]
+        found = [
+            item for item in instances(cloud, prediction) if item.score > 0.7 and item.area > 0.06
+        ]
         rim = image_rim(cloud.depth.shape)
         sightings = [Sighting.of(id(item), cloud, item.pixels, rim) for item in found]
         floor = given or self._floors.best_guess(0)

@@ -42,4 +42,6 @@ class Network:
             coarse = coarse[[0, 2, 1, 3]] * np.array([1, -1, 1, 1], np.float32)[:, None, None]
         scores = turns.mean((1, 2))
         odds = np.exp(scores - scores.max())
-        return Prediction(np.ascontiguousarray(person), coarse[0] > 0, coarse[1:], odds / odds.sum())
+        return Prediction(
+            np.ascontiguousarray(person), coarse[0] > 0, coarse[1:], odds / odds.sum()
+        )

@@ -33,7 +33,9 @@ class Track:
     def move(self, centre: Array, now: float) -> None:
         elapsed = now - self.last_seen
         # Smooths over about 0.3 s; nobody coasts up or down.
-        self.velocity += ((centre - self.centre) * (1, 1, 0) - self.velocity * elapsed) / (elapsed + 0.3)
+        self.velocity += ((centre - self.centre) * (1, 1, 0) - self.velocity * elapsed) / (
+            elapsed + 0.3
+        )
         self.centre, self.last_seen = centre, now
 
     def measure(self, points: Array, elapsed: float) -> None:

@@ -23,7 +23,9 @@ class Features:
         if self.blur:
             mass = mass.reshape(-1, sectors) @ _spread(sectors, self.blur, True).T
             mass = _spread(circles, self.blur, False) @ mass.reshape(-1, circles, sectors)
-            mass = _spread(sections, self.blur, False) @ mass.reshape(-1, sections, circles * sectors)
+            mass = _spread(sections, self.blur, False) @ mass.reshape(
+                -1, sections, circles * sectors
+            )
         values = mass.reshape(*batch, sections * circles * sectors) ** np.float32(self.power)
         length = np.sqrt(np.einsum('...i,...i', values, values))[..., None]
         return np.asarray(values / np.maximum(length, np.float32(1e-12)))

@@ -40,7 +40,10 @@ class Model:
         """The shipped model if no path is given."""
         with open_archive(Path(path or SHIPPED).expanduser(), KIND, VERSION) as arrays:
             layers = tuple(
-                Layer(*(arrays[f'{part}{index}'].astype(np.float32) for part in ('weights', 'bias')), name)
+                Layer(
+                    *(arrays[f'{part}{index}'].astype(np.float32) for part in ('weights', 'bias')),
+                    name,
+                )
                 for index, name in enumerate(arrays['activations'].tolist())
             )
             grid, labels = Grid(*arrays['grid'].tolist()), tuple(map(str, arrays['labels']))

@@ -26,7 +26,10 @@ class Zones:
         for zone in map(_parsed, settings.zones):
             if zones.setdefault(zone.name.casefold(), zone) is not zone:
                 raise InputError(f'zones names {zone.name!r} twice')
-        for kind, names in (('ignored', settings.ignored_zones), ('resting', settings.resting_zones)):
+        for kind, names in (
+            ('ignored', settings.ignored_zones),
+            ('resting', settings.resting_zones),
+        ):
             for name in names:
                 key = name.strip().casefold()
                 if key not in zones:

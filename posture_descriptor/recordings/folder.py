@@ -13,7 +13,9 @@ from posture_descriptor.errors import InputError
 class FolderRecording:
     def __init__(self, path: Path, camera: Camera | None = None) -> None:
         files = {file.name.lower(): file for file in path.iterdir() if file.name[0] != '.'}
-        self._images = sorted((_stamp_ns(file), file) for name, file in files.items() if name.endswith('.png'))
+        self._images = sorted(
+            (_stamp_ns(file), file) for name, file in files.items() if name.endswith('.png')
+        )
         if not self._images:
             raise InputError(f'{path} is no recording: it holds no PNG images')
         info = files.get('camera_info.yaml') or files.get('camera_info.yml')

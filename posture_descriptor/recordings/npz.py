@@ -22,7 +22,9 @@ class NpzRecording:
             shape, self._by_columns, self._dtype = _read_header(file)
             stamps = arrays['stamps'].astype(float)
             if len(shape) != 3 or self._dtype.kind not in 'uif':
-                raise InputError(f'depth must be frames x rows x columns of numbers, not {shape} of {self._dtype}')
+                raise InputError(
+                    f'depth must be frames x rows x columns of numbers, not {shape} of {self._dtype}'
+                )
             if stamps.shape != shape[:1] or not (np.abs(stamps) < 2**31).all():
                 raise InputError(f'stamps must be {shape[0]} times in seconds, one for each frame')
             self._camera = Camera.from_matrix(arrays['k'], shape[2], shape[1])
@@ -37,7 +39,10 @@ class NpzRecording:
             else:
                 _read_header(file)
                 size = shape[0] * shape[1] * self._dtype.itemsize
-                images = (np.frombuffer(file.read(size), self._dtype).reshape(shape) for _ in self._stamps_ns)
+                images = (
+                    np.frombuffer(file.read(size), self._dtype).reshape(shape)
+                    for _ in self._stamps_ns
+                )
             for image, stamp_ns in zip(images, self._stamps_ns, strict=True):
                 yield Frame(image, self._camera, int(stamp_ns))
 

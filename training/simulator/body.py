@@ -55,9 +55,12 @@ class Body:
         self._girth = 0.92 + min(rng.gamma(2, 0.075), 0.55)
         self._shoulders = rng.uniform(0.09, 0.11) * self._girth**0.6
         self._hips = rng.uniform(0.046, 0.055) * self._girth**0.7
-        top, trousers = rng.uniform(0, 1, 2) ** 2 * (0.02, 0.014) + 0.002
+        top, trousers = rng.uniform(0, 1, 2) ** 1.5 * (0.026, 0.018) + 0.002
         self._skin = self._head(rng) + self._limbs(rng, top, trousers) + self._extras(rng)
         self._trunk = crumpled(rng, self._shape_trunk(rng, top), 0.002 + top / 5, 0.1)
+        # No real body has exactly these shapes, so each one is bent out of them a little.
+        self._quirks = rng.normal(0, 9, (3, 6)), rng.uniform(0, 7, 6)
+        self._quirk_sizes = rng.normal(0, rng.uniform(0.001, 0.007), (6, 3))
         self._skirt = rng.uniform(0.12, 0.42) if rng.random() < 0.15 else 0.0
 
     def posed(self, pose: Pose) -> tuple[list[Part], Array]:
@@ -79,8 +82,12 @@ class Body:
             hem = (-min(self._skirt, 0.25 if pose.legs[:, 3].max() > 40 else 1), depth, width, 0)
             skirt = lathe([(0.02, depth, width, 0), np.multiply(hem, (1, 1.15, 1.2, 0))], 12)
             parts += moved([skirt], (0, 0, 0), (left + right) / 2)
-        scale = np.eye(3) * self.stature
-        return moved(parts, (0, 0, 0), scale), bones['spine1'][1] * self.stature
+        return [self._sized(part) for part in parts], bones['spine1'][1] * self.stature
+
+    def _sized(self, part: Part) -> Part:
+        waves, phases = self._quirks
+        bend = np.sin(part.vertices @ waves + phases) @ self._quirk_sizes
+        return Part((part.vertices + bend) * self.stature, part.faces, part.owner)
 
     def _shape_trunk(self, rng: Random, clothes: float) -> Part:
         rings = TRUNK.copy()
@@ -88,7 +95,9 @@ class Body:
         bulge = BELLY * max(0, self._girth - 1) * rng.uniform(0.02, 0.08)
         bulge += BUST * rng.uniform(0, 0.012)
         rings[:, 1:] += np.outer(bulge, (1, 0.6, 0.7))
-        rings[3:6, 2] += (rings[2, 2] - rings[3:6, 2]) * rng.uniform(0, 1)  # a shirt hides the waist
+        rings[3:6, 2] += (rings[2, 2] - rings[3:6, 2]) * rng.uniform(
+            0, 1
+        )  # a shirt hides the waist
         rings[2:, 1:3] += clothes
         return lathe(rings, 14, 0.8)
 
@@ -115,7 +124,9 @@ class Body:
             rings[:, 1:3] *= self._girth ** (0.9 if name in ('arm', 'thigh') else 0.6)
             rings[:, 1:3] += cloth[name] * (rings[:, 1:3] > 0)
             part = lathe(rings, 8)
-            skin += [(f'{name}{i}', crumpled(rng, part, 0.001 + cloth[name] / 4, 0.1)) for i in '01']
+            skin += [
+                (f'{name}{i}', crumpled(rng, part, 0.001 + cloth[name] / 4, 0.1)) for i in '01'
+            ]
         return skin + [(f'forearm{i}', hand) for i in '01'] + [(f'foot{i}', shoe) for i in '01']
 
     def _extras(self, rng: Random) -> list[tuple[str, Part]]:

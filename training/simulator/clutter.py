@@ -60,7 +60,9 @@ def lamp(rng: Random, size: float = 1.8) -> list[Part]:
     height, radius = rng.uniform(0.65, 1) * size, rng.uniform(0.08, 0.22)
     shade = drum((0, 0, height - 0.2), 0.25, radius, radius * rng.uniform(0.4, 1))
     if rng.random() < 0.4:  # a globe or a fan
-        shade = cushion((0, 0, height - 0.1), (radius * rng.uniform(0.5, 2), 2 * radius, 2 * radius))
+        shade = cushion(
+            (0, 0, height - 0.1), (radius * rng.uniform(0.5, 2), 2 * radius, 2 * radius)
+        )
     return [drum((0, 0, 0), 0.03, 0.13), rod((0, 0, 0), (0, 0, height), 0.018), shade]
 
 
@@ -123,13 +125,17 @@ def pet(rng: Random, shoulder: float | None = None, style: str | None = None) ->
     girth = rng.uniform(0.36, 0.5)
     pitch = -45 if style == 'sitting' else 0
     height = {'standing': 1 - girth / 2, 'sitting': 0.55, 'lying': girth / 2}[style]
-    trunk = moved([cushion((0, 0, 0), (1.25, girth * 0.85, girth), 0.8)], (0, 0, height), turn('y', pitch))
+    trunk = moved(
+        [cushion((0, 0, 0), (1.25, girth * 0.85, girth), 0.8)], (0, 0, height), turn('y', pitch)
+    )
     front, rear = (turn('y', pitch) @ (x, 0, 0) + (0, 0, height) for x in (0.45, -0.45))
     head = front + np.array([rng.uniform(0.2, 0.35), rng.normal(0, 0.1), rng.uniform(0, 0.35)])
     skull = [cushion((0, 0, 0), (0.32, 0.26, 0.26)), cushion((0.19, 0, -0.04), (0.24, 0.13, 0.12))]
     skull += [cushion((-0.04, y, 0.14), (0.05, 0.08, 0.16)) for y in (-0.09, 0.09)]
     parts = [*trunk, rod(front, head, 0.12), *moved(skull, head, turn('z', rng.normal(0, 30)))]
-    parts.append(rod(rear, rear + np.array([-0.5, rng.normal(0, 0.2), rng.uniform(-0.2, 0.4)]), 0.035))
+    parts.append(
+        rod(rear, rear + np.array([-0.5, rng.normal(0, 0.2), rng.uniform(-0.2, 0.4)]), 0.035)
+    )
     for joint in (front, rear):
         for y in (-0.11, 0.11):
             reach = 0.45 if style == 'lying' else rng.normal(0, 0.12)

@@ -39,7 +39,9 @@ def put_down(body: Body, pose: Pose, label: str, place: Vector, heading: float) 
 
 def on_the_floor(rng: Random, body: Body, label: str) -> Figure:
     if label == BETWEEN:
-        start, end = (poses.ON_THE_FLOOR[name](rng) for name in rng.choice(list(poses.ON_THE_FLOOR), 2))
+        start, end = (
+            poses.ON_THE_FLOOR[name](rng) for name in rng.choice(list(poses.ON_THE_FLOOR), 2)
+        )
         pose = start.towards(end, rng.uniform(0.2, 0.8))
         pose.slack = 0
     else:
@@ -50,12 +52,15 @@ def on_the_floor(rng: Random, body: Body, label: str) -> Figure:
 def on_furniture(rng: Random, body: Body, spot: Spot) -> Figure:
     if spot.posture == 'lying':
         pose = poses.lying(rng, sprawl=spot.width / 2)
-        figure = put_down(body, pose, 'lying', spot.position, spot.heading + rng.normal(0, 6))
+        sunk = spot.position - (0, 0, rng.uniform(0, 0.06))
+        figure = put_down(body, pose, 'lying', sunk, spot.heading + rng.normal(0, 6))
         return _covered(rng, figure, spot) if rng.random() < 0.2 else figure
     parts, centre = body.posed(poses.sitting(rng, spot.position[2] / body.stature))
     rotation = turn('z', spot.heading + rng.normal(0, 12))
     offset = spot.position + rotation @ (rng.uniform(0, 0.1), 0, 0.055 * body.stature)
-    return Figure(moved(parts, offset, rotation), rotation @ centre + offset, 'sitting', body.stature)
+    return Figure(
+        moved(parts, offset, rotation), rotation @ centre + offset, 'sitting', body.stature
+    )
 
 
 def _covered(rng: Random, figure: Figure, spot: Spot) -> Figure:

@@ -29,7 +29,9 @@ class Piece:
     def placed(self, offset: Vector, heading: float) -> 'Piece':
         rotation = turn('z', heading)
         spots = [
-            spot._replace(position=rotation @ spot.position + offset, heading=spot.heading + heading)
+            spot._replace(
+                position=rotation @ spot.position + offset, heading=spot.heading + heading
+            )
             for spot in self.spots
         ]
         return replace(self, parts=moved(self.parts, offset, rotation), spots=spots)
@@ -41,7 +43,10 @@ class Piece:
 
 def _legs(depth: float, width: float, height: float, thickness: float) -> list[Part]:
     return [
-        box((x * (depth - thickness), y * (width - thickness), height / 2), (thickness, thickness, height))
+        box(
+            (x * (depth - thickness), y * (width - thickness), height / 2),
+            (thickness, thickness, height),
+        )
         for x in (-0.5, 0.5)
         for y in (-0.5, 0.5)
     ]
@@ -56,7 +61,9 @@ def _things_on(rng: Random, depth: float, width: float, height: float, most: int
 
 
 def _pillow(rng: Random, centre: Vector, tilt: float) -> list[Part]:
-    shape = cushion((0, 0, 0), rng.uniform((0.32, 0.35, 0.1), (0.5, 0.7, 0.2)), rng.uniform(0.4, 0.9))
+    shape = cushion(
+        (0, 0, 0), rng.uniform((0.32, 0.35, 0.1), (0.5, 0.7, 0.2)), rng.uniform(0.4, 0.9)
+    )
     rotation = turn('z', rng.normal(0, 18)) @ turn('y', tilt)
     return moved([crumpled(rng, shape, 0.015, 0.3)], centre, rotation)
 
@@ -75,7 +82,9 @@ def chair(rng: Random) -> Piece:
     if rng.random() < 0.9:
         top = rng.uniform(0.35, 0.8 if swivels else 0.58)
         panel = top * rng.uniform(0.35, 1)
-        back = [cushion((0, 0, top - panel / 2), (pad, width * rng.uniform(0.8, 1.05), panel), soft)]
+        back = [
+            cushion((0, 0, top - panel / 2), (pad, width * rng.uniform(0.8, 1.05), panel), soft)
+        ]
         posts = [0.0] if swivels else np.linspace(-0.45, 0.45, rng.choice([2, 2, 4, 5])) * width
         back += [box((-0.01, y, top / 2 - 0.04), (0.03, 0.035, top)) for y in posts]
         if swivels and rng.random() < 0.25:
@@ -95,15 +104,24 @@ def chair(rng: Random) -> Piece:
 
 def sofa(rng: Random, seats: int | None = None) -> Piece:
     seats = seats or int(rng.choice([1, 1, 2, 3, 3, 3]))
-    height, depth, each, back, thick = rng.uniform((0.34, 0.5, 0.52, 0.28, 0.1), (0.5, 0.8, 0.72, 0.58, 0.28))
+    height, depth, each, back, thick = rng.uniform(
+        (0.34, 0.5, 0.52, 0.28, 0.1), (0.5, 0.8, 0.72, 0.58, 0.28)
+    )
     width, soft, lift = seats * each, rng.uniform(0.1, 0.6), rng.uniform(0, 0.2)
     base = height - 0.1 - lift
-    parts = [cushion((0, 0, lift + base / 2), (depth, width, base), 0.1), *_legs(depth, width, lift + 0.02, 0.05)]
+    parts = [
+        cushion((0, 0, lift + base / 2), (depth, width, base), 0.1),
+        *_legs(depth, width, lift + 0.02, 0.05),
+    ]
     divisions = seats if rng.random() < 0.6 else 1
     recline = turn('y', -rng.uniform(0, 22))
     for y in (np.arange(divisions) + 0.5 - divisions / 2) * width / divisions:
-        parts.append(cushion((0, y, height - 0.09), (depth + 0.04, width / divisions * 1.03, 0.18), soft))
-        rest = cushion((-thick / 2, 0, back / 2 - 0.08), (thick, width / divisions * 1.04, back + 0.2), soft)
+        parts.append(
+            cushion((0, y, height - 0.09), (depth + 0.04, width / divisions * 1.03, 0.18), soft)
+        )
+        rest = cushion(
+            (-thick / 2, 0, back / 2 - 0.08), (thick, width / divisions * 1.04, back + 0.2), soft
+        )
         parts += moved([rest], (-depth / 2, y, height), recline)
     if rng.random() < 0.75:
         arm, rise = rng.uniform((0.07, 0.08), (0.27, 0.3))
@@ -122,7 +140,9 @@ def sofa(rng: Random, seats: int | None = None) -> Piece:
         for y in (np.arange(seats) + 0.5 - seats / 2) * each
     ]
     if seats == 3:
-        spots += [Spot(np.array([0.03, 0, height - 0.03]), way, 'lying', depth) for way in (-90, 90)]
+        spots += [
+            Spot(np.array([0.03, 0, height - 0.03]), way, 'lying', depth) for way in (-90, 90)
+        ]
     return Piece(parts, spots)
 
 
@@ -140,8 +160,12 @@ def bed(rng: Random) -> Piece:
         place = (0.28 - length / 2, rng.uniform(-1, 1) * (width / 2 - 0.3), height + 0.05)
         parts += _pillow(rng, place, rng.uniform(0, 35))
     if rng.random() < 0.7:  # a duvet, from smooth to rumpled
-        x, y = np.meshgrid(np.linspace(rng.uniform(-0.3, 0.1), 0.52, 24), np.linspace(-0.54, 0.54, 18))
-        folds = np.abs(smooth_noise(rng, x.shape, rng.uniform(1.5, 5))) * rng.uniform(0.05, 0.3) ** 2
+        x, y = np.meshgrid(
+            np.linspace(rng.uniform(-0.3, 0.1), 0.52, 24), np.linspace(-0.54, 0.54, 18)
+        )
+        folds = (
+            np.abs(smooth_noise(rng, x.shape, rng.uniform(1.5, 5))) * rng.uniform(0.05, 0.3) ** 2
+        )
         z = height + 0.02 + folds
         z[[0, -1]] = z[:, [-1]] = height - 0.22
         z[1:-1, 0] = height - 0.02
@@ -171,7 +195,12 @@ def table(rng: Random) -> Piece:
         parts = [box((0, 0, height - thickness / 2), (depth, width, thickness))]
         parts += _legs(depth * 0.95, width * 0.95, height - 0.02, rng.uniform(0.03, 0.07))
         if rng.random() < 0.35:
-            parts.append(box((0, rng.choice([-1, 1]) * (width / 2 - 0.2), height / 2), (depth, 0.4, height - 0.04)))
+            parts.append(
+                box(
+                    (0, rng.choice([-1, 1]) * (width / 2 - 0.2), height / 2),
+                    (depth, 0.4, height - 0.04),
+                )
+            )
     piece = Piece(parts + _things_on(rng, depth, width, height, 7))
     for _ in range(0 if low else rng.integers(0, 4)):
         side = rng.choice([1, 1, -1])

@@ -45,7 +45,9 @@ def _arm(rng: Random, style: str) -> Array:
 
 def _pair(rng: Random, draw: Callable[[], Array], alike: float, spread: float = 4) -> Array:
     first = draw()
-    return np.array([first, first + rng.normal(0, spread, len(first)) if rng.random() < alike else draw()])
+    return np.array(
+        [first, first + rng.normal(0, spread, len(first)) if rng.random() < alike else draw()]
+    )
 
 
 def _arms(rng: Random, styles: dict[str, float]) -> Array:
@@ -89,7 +91,10 @@ def standing(rng: Random) -> Pose:
         arms, legs = walk.arms if rng.random() < 0.7 else arms, walk.legs
     else:
         legs = _pair(
-            rng, lambda: _leg(lean, rng.normal(2, 6), rng.uniform(0, 12), rng.gamma(2, 2) - 1), 0.5, 1
+            rng,
+            lambda: _leg(lean, rng.normal(2, 6), rng.uniform(0, 12), rng.gamma(2, 2) - 1),
+            0.5,
+            1,
         )
     return _pose(rng, lean, rng.uniform(-6, 16), arms, legs)
 

@@ -88,7 +88,9 @@ def _wall_with_doorway(rng: Random, length: float, height: float) -> list[Part]:
     width = min(rng.uniform(0.7, 1.5), length / 2)
     start = rng.uniform(-length / 2, length / 2 - width)
     spans = [(-length / 2, start, 0), (start, start + width, 2.03), (start + width, length / 2, 0)]
-    parts = [box((-0.06, (a + b) / 2, (z + height) / 2), (0.12, b - a, height - z)) for a, b, z in spans]
+    parts = [
+        box((-0.06, (a + b) / 2, (z + height) / 2), (0.12, b - a, height - z)) for a, b, z in spans
+    ]
     parts.append(box((-rng.uniform(1, 4), 0, height / 2), (0.1, length + 8, height)))
     if rng.random() < 0.7:
         door = box((0, 0.42, 1), (0.04, 0.84, 2))
@@ -99,9 +101,13 @@ def _wall_with_doorway(rng: Random, length: float, height: float) -> list[Part]:
 def _fitting(rng: Random, height: float) -> list[Part]:
     kind, width = rng.random(), rng.uniform(0.3, 1.5)
     if kind < 0.35:  # a picture, a screen or a board
-        return [box((0, 0, rng.uniform(1.1, 1.8)), (rng.uniform(0.03, 0.2), width, rng.uniform(0.3, 1)))]
+        return [
+            box((0, 0, rng.uniform(1.1, 1.8)), (rng.uniform(0.03, 0.2), width, rng.uniform(0.3, 1)))
+        ]
     if kind < 0.5:  # a curtain
-        y, z = np.meshgrid(np.linspace(-width, width, 40) * 0.7, np.linspace(rng.uniform(0, 1), height, 4))
+        y, z = np.meshgrid(
+            np.linspace(-width, width, 40) * 0.7, np.linspace(rng.uniform(0, 1), height, 4)
+        )
         x = 0.13 + smooth_noise(rng, (1, 40), rng.uniform(1, 3)) * rng.uniform(0.02, 0.06) + 0 * y
         return [sheet(np.dstack([x, y, z]))]
     if kind < 0.62:  # a pillar
@@ -114,4 +120,7 @@ def _fitting(rng: Random, height: float) -> list[Part]:
     if kind < 0.9:
         return moved(clutter.garment(rng, rng.uniform(1.3, 1.9)), (0.08, 0, 0))
     level = rng.uniform(1, 1.9)
-    return [box((0.12, 0, level), (0.25, width, 0.03)), *moved(clutter.small_thing(rng), (0.14, 0, level))]
+    return [
+        box((0.12, 0, level), (0.25, width, 0.03)),
+        *moved(clutter.small_thing(rng), (0.14, 0, level)),
+    ]

@@ -19,6 +19,10 @@ class Sensor:
     grain: float = 0.0008  # spread of each pixel at 1 m; it grows with the square of depth
     ripple: float = 0.0008  # the same for waves some pixels long
     ripple_size: float = 3.0
+    hiss: float = 0.0  # metres of spread at any range, as from time of flight or lossy coding
+    rim_noise: float = 0.0  # the same beside holes and outlines, as a share of depth
+    stripes: float = 0.0  # spread of whole columns, as a share of depth
+    window: int = 0  # side of the matching window, which rounds shapes and fills creases
     disparity_step: float = 0.0028  # per metre
     depth_step: float = 0.001
     ragged: float = 0.35  # how far outlines wander, in pixels
@@ -42,8 +46,12 @@ class Sensor:
             grain=rng.uniform(0.1, 1.3) ** 2 * 0.001,
             ripple=rng.uniform(0.1, 1.7) ** 2 * 0.001,
             ripple_size=rng.uniform(1.5, 7),
+            hiss=sometimes(0.55, 0.001, 0.013),
+            rim_noise=sometimes(0.45, 0.003, 0.025),
+            stripes=sometimes(0.3, 0.0005, 0.003),
+            window=int(rng.choice([0, 3, 5], p=[0.25, 0.45, 0.3])),
             disparity_step=sometimes(0.6, 0.001, 0.004),
-            depth_step=sometimes(0.25, 0.01, 0.03) or 0.001,
+            depth_step=sometimes(0.35, 0.01, 0.03) or 0.001,
             ragged=rng.uniform(0.1, 0.6),
             fattens=rng.random() < 0.25,
             smears=sometimes(0.25, 0.1, 0.7),
@@ -51,10 +59,10 @@ class Sensor:
             outline_loss=sometimes(0.65, 0, 1.1),
             grazing_loss=sometimes(0.7, 0, 1),
             dark_share=sometimes(0.6, 0, 0.16),
-            blotch_loss=sometimes(0.6, 0, 0.35) ** 2,
+            blotch_loss=sometimes(0.65, 0, 0.45) ** 2,
             blotch_size=rng.uniform(1, 5),
             reach=rng.uniform(4, 7) if rng.random() < 0.25 else 12,
-            border=sometimes(0.4, 0.01, 0.13),
+            border=sometimes(0.3, 0.01, 0.13),
         )
 
     def capture(self, rng: Random, picture: Picture, focal: float, materials: int = 0) -> Picture:
@@ -68,6 +76,8 @@ class Sensor:
         dark = (2 - 2 * darkness).astype(np.float32)[material]
         lost |= dark > 0.6 + 0.25 * smooth_noise(rng, depth.shape, 3 * zoom).clip(-2, 2)
 
+        if self.window:
+            depth = self._rounded(depth)
         if self.smears:
             flying = outline & (near > 0) & (rng.random(depth.shape, np.float32) < self.smears)
             depth = np.where(flying, cv2.blur(depth, (2, 2)), depth)
@@ -76,19 +86,40 @@ class Sensor:
         disparity = 1 / np.maximum(depth, 0.1) + noise
         if self.disparity_step:
             disparity = np.rint(disparity / self.disparity_step) * self.disparity_step
-        depth = np.rint(1 / np.maximum(disparity, 0.01) / self.depth_step) * self.depth_step
+        depth = 1 / np.maximum(disparity, 0.01)
+        if self.stripes:
+            depth *= 1 + self.stripes * smooth_noise(rng, (1, depth.shape[1]), 2 * zoom)
+        if self.hiss or self.rim_noise:
+            rim = cv2.dilate(lost.astype(np.uint8), BOX) | outline
+            spread = self.hiss + np.float32(self.rim_noise) * rim * depth
+            depth += spread * smooth_noise(rng, depth.shape, rng.uniform(1, 2.5) * zoom)
+        depth = np.rint(depth / self.depth_step) * self.depth_step
         depth[lost] = 0
-        return Picture(depth, owner, material)
+        return Picture(depth.clip(0), owner, material)
+
+    def _rounded(self, depth: Array) -> Array:
+        window = np.ones((self.window, self.window), np.uint8)
+        filled = cv2.morphologyEx(depth, cv2.MORPH_OPEN, window)
+        depth = np.where(depth - filled < 0.025 * self.window, filled, depth)
+        return cv2.bilateralFilter(depth, self.window, 0.015 * self.window, self.window / 3)
 
     def _roughen_outlines(self, rng: Random, picture: Picture, zoom: float) -> Picture:
         depth = picture.depth
         rows, columns = np.indices(depth.shape, np.float32)
-        u, v = (grid + self.ragged * zoom * smooth_noise(rng, depth.shape, 1.5 * zoom) for grid in (columns, rows))
-        shifted = [cv2.remap(image, u, v, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE) for image in picture]
+        u, v = (
+            grid + self.ragged * zoom * smooth_noise(rng, depth.shape, 1.5 * zoom)
+            for grid in (columns, rows)
+        )
+        shifted = [
+            cv2.remap(image, u, v, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+            for image in picture
+        ]
         # Only outlines wander; on a smooth slope the shift would add noise that sensors lack.
         jump = shifted[0] - depth
         moves = (jump < -0.08 * depth) | (jump > (99 if self.fattens else 0.08) * depth)
-        return Picture(*(np.where(moves, new, old) for new, old in zip(shifted, picture, strict=True)))
+        return Picture(
+            *(np.where(moves, new, old) for new, old in zip(shifted, picture, strict=True))
+        )
 
     def _holes(self, rng: Random, depth: Array, outline: Array, focal: float, zoom: float) -> Array:
         height, width = depth.shape
@@ -97,7 +128,11 @@ class Sensor:
         safe = np.maximum(depth, 0.1)
         slope = np.hypot(*(cv2.Sobel(np.log(safe), -1, x, 1 - x, scale=focal / 8) for x in (0, 1)))
         risk = self.blotch_loss * np.exp(smooth_noise(rng, depth.shape, 40 * zoom) - 0.5)
-        risk += np.where(outline, self.outline_loss, self.grazing_loss * np.clip(slope * depth / 12 - 0.4, 0, 1.3))
+        risk += np.where(
+            outline,
+            self.outline_loss,
+            self.grazing_loss * np.clip(slope * depth / 12 - 0.4, 0, 1.3),
+        )
         risk += np.maximum(depth - self.reach + 1, 0)
         lost = (chance < risk) | (depth < 0.35)
         if self.baseline:

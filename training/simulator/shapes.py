@@ -136,4 +136,6 @@ def smooth_noise(rng: Random, shape: Sequence[int], grain: float) -> Array:
 def crumpled(rng: Random, part: Part, amount: float, wavelength: float) -> Part:
     """Bend space by a few random waves, which makes folds in cloth and dents in upholstery."""
     phases = part.vertices @ rng.normal(0, 4 / wavelength, (3, 6)) + rng.uniform(0, 7, 6)
-    return part._replace(vertices=part.vertices + np.sin(phases) @ rng.normal(0, amount / 2, (6, 3)))
+    return part._replace(
+        vertices=part.vertices + np.sin(phases) @ rng.normal(0, amount / 2, (6, 3))
+    )

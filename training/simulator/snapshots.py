@@ -50,7 +50,9 @@ def snapshots(
             people = _people(rng, room, viewpoint, bodies, postures)
             parts = [p for i, one in enumerate(people) for p in owned(one.parts, FIRST_PERSON + i)]
             if rng.random() < 0.3:  # things stand where people do, so that place tells nothing
-                parts += moved(clutter.floor_thing(rng), _place_in_view(rng, viewpoint))
+                place = _place_in_view(rng, viewpoint)
+                place = _at_the_bottom_edge(rng, viewpoint, place) if rng.random() < 0.2 else place
+                parts += moved(clutter.floor_thing(rng), place)
             picture = render([room.mesh, Mesh(parts)] if parts else [room.mesh], viewpoint)
             faces_a_cupboard = np.median(picture.depth) < 1.1
             if not faces_a_cupboard:
@@ -81,12 +83,24 @@ def _viewpoint(rng: Random, room: Room, camera: Camera) -> Viewpoint:
 def _place_in_view(rng: Random, viewpoint: Viewpoint) -> Array:
     """A place on the floor ahead, out to a little past the sides of the image."""
     if viewpoint.pitch > 45:
-        ahead = (viewpoint.position[2] / tan(radians(viewpoint.pitch)) + rng.normal(0, 0.8), rng.normal(0, 0.8), 0)
+        ahead = (
+            viewpoint.position[2] / tan(radians(viewpoint.pitch)) + rng.normal(0, 0.8),
+            rng.normal(0, 0.8),
+            0,
+        )
     else:
         distance = min(0.7 + rng.gamma(3, 0.75), 7.5)
         reach = viewpoint.camera.cx / viewpoint.camera.fx * distance + 0.15
         ahead = (distance, rng.uniform(-reach, reach), 0)
     return np.asarray(turn('z', viewpoint.yaw) @ ahead + np.multiply(viewpoint.position, (1, 1, 0)))
+
+
+def _at_the_bottom_edge(rng: Random, viewpoint: Viewpoint, place: Array) -> Array:
+    """The place moved along its bearing to about where the floor comes into view."""
+    camera, foot = viewpoint.camera, np.multiply(viewpoint.position, (1, 1, 0))
+    steepest = max(radians(viewpoint.pitch) + atan2(camera.cy, camera.fy), 0.25)
+    distance = max(viewpoint.position[2] / tan(steepest) + rng.normal(0, 0.4), 0.9)
+    return np.asarray(foot + (place - foot) * distance / np.linalg.norm(place - foot))
 
 
 def _in_view(viewpoint: Viewpoint, spot: Spot) -> bool:
@@ -99,14 +113,18 @@ def _people(
 ) -> list[Figure]:
     people: list[Figure] = []
     spots = [spot for spot in room.spots if _in_view(viewpoint, spot)]
-    count = rng.choice(MOST_PEOPLE + 1, p=[0.05, 0.3, 0.3, 0.18, 0.08, 0.05, 0.04])
+    count = rng.choice(MOST_PEOPLE + 1, p=[0.08, 0.3, 0.27, 0.18, 0.08, 0.05, 0.04])
     for _ in range(count):
         body = bodies[rng.integers(len(bodies))]
         if spots and rng.random() < 0.45:
             weights = np.array([2.5 if spot.posture == 'lying' else 1 for spot in spots])
             spot = spots[rng.choice(len(spots), p=weights / weights.sum())]
             clear = 1.1 if spot.posture == 'lying' else 0.45
-            if all(np.hypot(*(one.centre - spot.position)[:2]) > max(clear, 1.1 * (one.label == 'lying')) for one in people):
+            if all(
+                np.hypot(*(one.centre - spot.position)[:2])
+                > max(clear, 1.1 * (one.label == 'lying'))
+                for one in people
+            ):
                 people.append(figures.on_furniture(rng, body, spot))
                 continue
         label = 'standing' if count > 2 and rng.random() < 0.5 else pick(rng, postures)
@@ -114,9 +132,15 @@ def _people(
         outline = vertices_of(figure.parts)[::25]
         for _ in range(12):
             place = _place_in_view(rng, viewpoint)
+            if label == 'lying' and rng.random() < 0.35:
+                place = _at_the_bottom_edge(rng, viewpoint, place)
             if people and rng.random() < 0.4:  # close enough to touch
                 step = turn('z', rng.uniform(0, 360))[:, 0] * rng.uniform(0.42, 0.9)
                 place = people[-1].centre * (1, 1, 0) + step
+            elif rng.random() < 0.3:  # a place beyond a wall becomes one against it
+                place[:2] = place[:2].clip(
+                    -outline.min(0)[:2], room.size - outline.max(0)[:2] - 0.01
+                )
             apart = all(np.hypot(*(one.centre - figure.centre - place)[:2]) > 0.4 for one in people)
             if apart and room.is_free(outline + place, 0.15):
                 people.append(figure.shifted(place))
