@@ -83,6 +83,7 @@ class DescribeSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifySettings(Settings):
+    action_model: str = setting('', 'Action model file, to spot actions as events. Empty: none.')
     min_confidence: float = setting(
         0.5, 'What a label needs to be given; below it, unknown.', (0, 1)
     )

@@ -12,6 +12,14 @@ from posture_descriptor.threads import use_one_thread
 # Each is a module here, with add_arguments(parser) and main(options).
 COMMANDS = {
     'run': 'label the people in recordings',
+    'record': 'capture examples of a posture from the running nodes',
+    'train': 'make a posture or action model from labelled recordings',
+    'evaluate': 'score a model on labelled recordings',
+    'tune': 'find the grid that suits labelled recordings',
+    'keyposes': 'find the key postures of a recording',
+    'align': 'line up two performances in time',
+    'actions': "name each recording's action",
+    'gait': 'measure the walking in recordings',
 }
 
 
