@@ -55,6 +55,21 @@ class Camera:
     def matrix(self) -> Array:
         return np.array([[self.fx, 0, self.cx], [0, self.fy, self.cy], [0, 0, 1]])
 
+    def pixels(self, points: Array) -> tuple[Array, Array]:
+        """Of 3 x N points, the indices of those in or near the view, and their pixels, M x 2."""
+        # Far outside the view a lens model folds back into it.
+        reach = (
+            (1.3 if self.distortion else 50) * max(self.width / self.fx, self.height / self.fy) / 2
+        )
+        ahead = np.flatnonzero(np.abs(points[:2]).max(0) < reach * points[2])
+        flat = (points[:2, ahead] / points[2, ahead]).T
+        pixels = flat * (self.fx, self.fy) + (self.cx, self.cy)
+        if self.distortion and len(ahead):
+            project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
+            rows, still = points[:, ahead].T.astype(float, order='C')[None], np.zeros((3, 1))
+            pixels = project(rows, still, still, self.matrix, _terms(self))[0].reshape(-1, 2)
+        return ahead, pixels.round().astype(np.int32)
+
     def resized(self, width: int, height: int) -> 'Camera':
         """The same view at another resolution. A different shape would be a guess, so is refused."""
         if (width, height) == (self.width, self.height):
@@ -86,9 +101,13 @@ def rays(camera: Camera, stride: int) -> Array:
     return table
 
 
-def _undistorted(camera: Camera, pixels: Array) -> Array:
+def _terms(camera: Camera) -> Array:
     terms = np.zeros(4 if camera.fisheye else OPENCV_TERMS)
     terms[: len(camera.distortion)] = camera.distortion
+    return terms
+
+
+def _undistorted(camera: Camera, pixels: Array) -> Array:
     undistort = cv2.fisheye.undistortPoints if camera.fisheye else cv2.undistortPoints
     # Far outside its calibrated range a lens model diverges.
-    return np.asarray(np.nan_to_num(undistort(pixels, camera.matrix, terms)).clip(-20, 20))
+    return np.asarray(np.nan_to_num(undistort(pixels, camera.matrix, _terms(camera))).clip(-20, 20))

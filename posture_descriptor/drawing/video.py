@@ -1,0 +1,81 @@
+"""Writes overlays as a film.
+
+with open_video(path) as video:
+    for frame in recording:
+        report = classifier.classify(describer.describe(frame))
+        video.add(frame, report, describer.points)
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import cv2
+from PIL import Image
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth import Frame
+from posture_descriptor.drawing.overlay import overlay
+from posture_descriptor.errors import InputError
+from posture_descriptor.files import replacing
+from posture_descriptor.results import Report
+
+RATES = {'.mp4': 15, '.gif': 10}
+LONGEST_PAUSE = 1.0  # seconds; a longer gap in the stamps is cut
+LONGEST_GIF = 60  # seconds, since Pillow holds all of its frames in memory
+
+
+@contextmanager
+def open_video(path: Path) -> Iterator['Video']:
+    """The file is replaced only if the block succeeds."""
+    if path.suffix.lower() not in RATES:
+        raise InputError(f'cannot write {path}: a video ends in {" or ".join(RATES)}')
+    with replacing(path) as scratch, closing(Video(scratch)) as video:
+        yield video
+        if not video.length:
+            raise InputError(f'cannot write {path}: there are no frames')
+
+
+class Video:
+    """Plays in the stamps' own time, at a fixed rate."""
+
+    def __init__(self, path: Path) -> None:
+        self.length = 0
+        self._path, self._rate = path, RATES[path.suffix.lower()]
+        self._time, self._stamp = 0.0, float('inf')
+        self._size: tuple[int, int] | None = None
+        self._gif: list[Image.Image] = []
+        self._mp4: cv2.VideoWriter | None = None
+
+    def add(self, frame: Frame, report: Report, points: Mapping[int, Array]) -> None:
+        elapsed, self._stamp = report.scene.stamp - self._stamp, report.scene.stamp
+        self._time += elapsed if 0 < elapsed <= LONGEST_PAUSE else 1 / self._rate
+        if (due := round(self._time * self._rate) - self.length) > 0:
+            image = overlay(frame, report, points)
+            self._size = self._size or (image.shape[1], image.shape[0] + image.shape[0] % 2)
+            write = self._to_gif if self._path.suffix.lower() == '.gif' else self._to_mp4
+            write(cv2.resize(image, self._size), due)
+            self.length += due
+
+    def close(self) -> None:
+        if self._mp4:
+            self._mp4.release()
+        if self._gif:
+            first, *rest = self._gif
+            first.save(
+                self._path, save_all=True, append_images=rest, duration=1000 // self._rate, loop=0
+            )
+
+    def _to_gif(self, image: Array, times: int) -> None:
+        if self.length >= LONGEST_GIF * self._rate:
+            raise InputError(f'a .gif holds {LONGEST_GIF} seconds at most: write an .mp4 instead')
+        self._gif += [Image.fromarray(image).quantize(64, 2)] * times  # 2 is the fast octree
+
+    def _to_mp4(self, image: Array, times: int) -> None:
+        if self._mp4 is None:
+            codec = int.from_bytes(b'mp4v', 'little')
+            self._mp4 = cv2.VideoWriter(str(self._path), codec, self._rate, image.shape[1::-1])
+        if not self._mp4.isOpened():
+            raise InputError('this build of OpenCV cannot write .mp4: write a .gif instead')
+        for _ in range(times):
+            self._mp4.write(cv2.cvtColor(image, cv2.COLOR_RGB2BGR))

@@ -1,0 +1,56 @@
+"""Film the demo, a furnished room with two people: python -m training.demo_recording OUT.npz"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from posture_descriptor.depth import Frame
+from posture_descriptor.recordings.npz import save_npz
+from training.simulator import clutter, furniture
+from training.simulator.actor import Actor
+from training.simulator.film import LEVEL, bare_room, film
+from training.simulator.shapes import Part, moved
+
+
+def living_room(seed: int = 3) -> list[Part]:
+    rng = np.random.default_rng(seed)
+    pieces = [
+        furniture.sofa(rng, 3).placed((4.75, 1.1, 0), 180),
+        furniture.shelves(rng).placed((5.2, -1.4, 0), 180),
+        furniture.cabinet(rng).placed((4.0, -2.65, 0), 90),
+        furniture.chair(rng).placed((3.4, 2.0, 0), -120),
+    ]
+    things = moved(clutter.plant(rng), (5.0, 2.6, 0)) + moved(clutter.lamp(rng), (5.1, -0.3, 0))
+    return bare_room() + things + [part for piece in pieces for part in piece.parts]
+
+
+def two_people() -> Iterator[Frame]:
+    resident = Actor((3.6, -1.2), seed=4).stay(1).become('hand_raised', 0.6).stay(1.2)
+    resident.become('standing', 0.6).walk_to((3.0, -0.7)).face(110).become('bending').stay(1.2)
+    resident.become('standing').stay(1).fall().stay(4)
+    visitor = Actor((4.5, 1.2), posture='sitting', stature=1.66, seed=8).stay(4.5)
+    visitor.become('standing', at=(4.1, 1.2)).stay(3).walk_to((3.3, 0.75)).face(-110).stay(0.6)
+    visitor.become('crouching').stay(1.5)
+    return film([resident, visitor], things=living_room())
+
+
+def one_person() -> Iterator[Frame]:
+    actor = Actor((3, 0), heading=130).stay(1.5)
+    for posture in ('hand_raised', 'bending', 'crouching', 'sitting', 'lying'):
+        actor.become(posture).stay(1.5)
+    return film([actor], viewpoint=LEVEL, segmented=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument('out', type=Path)
+    parser.add_argument('--segmented', action='store_true', help='one person, cut out, instead')
+    options = parser.parse_args()
+    options.out.parent.mkdir(parents=True, exist_ok=True)
+    save_npz(options.out, list(one_person() if options.segmented else two_people()))
+
+
+if __name__ == '__main__':
+    main()

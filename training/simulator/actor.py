@@ -1,0 +1,110 @@
+"""A simulated person who follows a script.
+
+Actor(at=(3, 0)).stay(1).walk_to((2, 1)).become('crouching').stay(2).fall().stay(5)
+"""
+
+from bisect import bisect_right
+from math import atan2, degrees
+from typing import NamedTuple
+
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from training.simulator.body import Body
+from training.simulator.figures import BETWEEN, Figure, put_down
+from training.simulator.poses import walking
+from training.simulator.shapes import Vector
+from training.simulator.skeleton import Pose
+
+STRIDE = 0.75  # two steps, as a share of stature
+
+
+def _both(*angles: float) -> Array:
+    return np.array([angles, angles], float)
+
+
+POSES = {
+    'standing': Pose(),
+    'hand_raised': Pose(arms=np.array([[7.0, 80, 10, 12], [160, 50, 0, 15]])),
+    'bending': Pose((58, 0, 0), (28, 0, 0), (-20, 0), _both(80, 10, 10, 15), _both(70, 4, 6, 14, -3)),
+    'crouching': Pose((25, 0, 0), (15, 0, 0), (0, 0), _both(45, 10, 30, 50), _both(122, 14, 10, 142, -30)),
+    'sitting': Pose((-8, 0, 0), (10, 0, 0), (5, 0), _both(22, 15, 35, 50), _both(78, 8, 6, 86, 0)),
+    # On the back, with the head behind where the actor faced.
+    'lying': Pose((-90, 0, 0), (6, 0, 0), (8, 0), _both(18, 80, 10, 25), _both(6, 6, 15, 14, 30), 0.6),
+}  # fmt: skip
+
+
+class _Key(NamedTuple):
+    time: float
+    label: str
+    place: Array  # under the pelvis, at the height of what carries the body
+    heading: float
+    motion: str = 'smooth'  # how the actor got here: smooth, walk or fall
+
+
+class Actor:
+    """Times are seconds and headings degrees. A place is x, y and perhaps the height of a bed."""
+
+    def __init__(
+        self,
+        at: Vector = (3, 0),
+        heading: float = 180,
+        posture: str = 'standing',
+        stature: float = 1.75,
+        seed: int = 0,
+    ) -> None:
+        self._body = Body(np.random.default_rng(seed), stature)
+        self._keys = [_Key(0, posture, _place(at), heading)]
+
+    @property
+    def duration(self) -> float:
+        return self._keys[-1].time
+
+    def stay(self, seconds: float) -> 'Actor':
+        return self._then(seconds)
+
+    def face(self, heading: float, seconds: float = 0.4) -> 'Actor':
+        last = self._keys[-1].heading
+        return self._then(seconds, heading=last + (heading - last + 180) % 360 - 180)
+
+    def walk_to(self, place: Vector, speed: float = 1.0) -> 'Actor':
+        x, y, _ = _place(place) - self._keys[-1].place
+        self.face(degrees(atan2(y, x)), 0.25)
+        return self._then(np.hypot(x, y) / speed, 'walk', label='standing', place=_place(place))
+
+    def become(self, posture: str, seconds: float = 1.0, at: Vector | None = None) -> 'Actor':
+        place = self._keys[-1].place if at is None else _place(at)
+        return self._then(seconds, label=posture, place=place)
+
+    def fall(self, seconds: float = 0.7, at: Vector | None = None) -> 'Actor':
+        """Ever faster, to lying on the floor or at the place given."""
+        place = self._keys[-1].place * (1, 1, 0) if at is None else _place(at)
+        return self._then(seconds, 'fall', label='lying', place=place)
+
+    def figure(self, time: float) -> Figure:
+        """After the script's end the actor keeps still."""
+        index = bisect_right([key.time for key in self._keys], time)
+        start, end = self._keys[index - 1], self._keys[min(index, len(self._keys) - 1)]
+        share = (time - start.time) / (end.time - start.time) if end is not start else 0
+        share = {'smooth': share**2 * (3 - 2 * share), 'walk': share, 'fall': share**2}[end.motion]
+        pose = POSES[start.label].towards(POSES[end.label], share)
+        if end.motion == 'walk':
+            length = float(np.linalg.norm(end.place - start.place))
+            stride = walking(share * length / (STRIDE * self._body.stature))
+            pose = pose.towards(stride, min(1, 4 * length * min(share, 1 - share)))
+        return put_down(
+            self._body,
+            pose,
+            start.label if start.label == end.label else BETWEEN,
+            start.place + share * (end.place - start.place),
+            start.heading + share * (end.heading - start.heading),
+        )
+
+    def _then(self, seconds: float, motion: str = 'smooth', **changes: object) -> 'Actor':
+        last = self._keys[-1]
+        self._keys.append(last._replace(time=last.time + seconds, motion=motion, **changes))
+        return self
+
+
+def _place(place: Vector) -> Array:
+    return np.array([*place, 0.0][:3], float)
