@@ -11,10 +11,11 @@ from posture_descriptor.descriptor import Cylinder, Grid, occupancy
 from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.people.finder import RoomFinder
 from posture_descriptor.people.floor import Floor
+from posture_descriptor.people.masked import MaskFinder
 from posture_descriptor.people.measures import top_and_support
 from posture_descriptor.people.merging import Body, merged
 from posture_descriptor.people.segmented import SegmentedFinder
-from posture_descriptor.people.sightings import Finder, View
+from posture_descriptor.people.sightings import View
 from posture_descriptor.people.tracks import Track, Tracker
 from posture_descriptor.results import Description, Descriptor, Person, Scene
 from posture_descriptor.settings import DescribeSettings
@@ -63,9 +64,10 @@ class Describer:
 
     def reset(self) -> None:
         """Forget the people, the room and the floor."""
-        self._finders: dict[int, Finder] = defaultdict(
+        self._finders: dict[int, SegmentedFinder | RoomFinder] = defaultdict(
             SegmentedFinder if self._settings.segmented else RoomFinder
         )
+        self._mask_finder: MaskFinder | None = None
         self._tracker = Tracker()
         self._last: Description | None = None
         self._last_seen: dict[Track, Descriptor] = {}
@@ -75,15 +77,16 @@ class Describer:
         return self._last is not None and 0 < self._last.scene.stamp_ns - stamp_ns < LATE_NS
 
     def describe(
-        self, frame: Frame, mounting: Mounting = UNMOUNTED, others: tuple[OtherCamera, ...] = ()
+        self, frame: Frame, mounting: Mounting = UNMOUNTED, others: tuple[OtherCamera, ...] = (), mask: Array | None = None
     ) -> Description:
-        """A late frame changes nothing, and gets the last answer again."""
+        """`mask` is from the user's own detector: 0 is nobody, and each other value is one person,
+        or several who are apart. A late frame changes nothing, and gets the last answer again."""
         if self._last and self.is_late(frame.stamp_ns):
             return replace(self._last, scene=replace(self._last.scene, stamp_ns=frame.stamp_ns))
         if self._last and frame.stamp_ns < self._last.scene.stamp_ns:
             self.reset()
 
-        self.view = view = self._finders[0].find(frame, mounting.floor or self._given)
+        self.view = view = self._find(frame, mounting.floor or self._given, mask)
         camera_pose = view.floor.camera_pose
         views = [(0, view, camera_pose), *(self._look(other, view) for other in others)]
         scene = Scene(
@@ -99,6 +102,12 @@ class Describer:
         descriptors.sort(key=lambda item: np.hypot(*item.person.cylinder.base[:2]))
         self._last = Description(scene, self.grid, tuple(descriptors))
         return self._last
+
+    def _find(self, frame: Frame, floor: Floor | None, mask: Array | None) -> View:
+        if mask is None:
+            return self._finders[0].find(frame, floor)
+        self._mask_finder = self._mask_finder or MaskFinder()
+        return self._mask_finder.find(frame, floor, mask)
 
     def _look(self, other: OtherCamera, first: View) -> tuple[int, View, Pose]:
         pose = first.floor.camera_pose @ other.pose

@@ -65,6 +65,11 @@ class Cloud:
         """3 x N, of the pixels with those flat indices."""
         return np.asarray(self.rays.reshape(3, -1).take(pixels, 1) * self.depth.take(pixels))
 
+    def area(self, pixels: Array) -> float:
+        """Square metres that those pixels cover, facing the camera."""
+        depth = self.depth.take(pixels)
+        return float(depth @ depth) / self.focal**2
+
     def turned(self, quarters: int) -> 'Cloud':
         """The same points with the image turned anticlockwise."""
         if quarters % 4 == 0:

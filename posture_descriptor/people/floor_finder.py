@@ -4,6 +4,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth.frame import Cloud
+from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.people.floor import ASSUMED_HEIGHT, Floor
 from posture_descriptor.results import FloorSource
 
@@ -19,7 +20,6 @@ class FloorFinder:
     def __init__(self) -> None:
         self.floor: Floor | None = None
         self.source: FloorSource = 'assumed'
-        self._pixels = np.empty(0, np.intp)
         self._higher_since: float | None = None
 
     def best_guess(self, quarters: int) -> Floor:
@@ -28,21 +28,19 @@ class FloorFinder:
     def search(self, cloud: Cloud, likely: Array, now: float) -> None:
         """`likely` marks the floor in every second pixel each way."""
         rows, columns = np.nonzero(likely & cloud.valid[::2, ::2])
-        self._pixels = (2 * (rows * cloud.depth.shape[1] + columns))[:: 1 + len(rows) // SAMPLE]
-        points = cloud.points(self._pixels)
+        pixels = (2 * (rows * cloud.depth.shape[1] + columns))[:: 1 + len(rows) // SAMPLE]
+        points = cloud.points(pixels)
         found = _refined(points, self.floor) if self.floor else None
         found = found or _fitted(points)
         if found is None or _has_things_beneath(found, cloud) or self._is_furniture(found, now):
-            self._pixels = self._pixels[:0]
             self.source = 'remembered' if self.floor else 'assumed'
         else:
             self.floor, self.source = found, 'seen'
 
-    def follow(self, cloud: Cloud) -> None:
-        """Keep up with a moving camera between searches."""
-        if self.floor and self.source == 'seen':
-            points = cloud.points(self._pixels[cloud.valid.take(self._pixels)])
-            self.floor = _refined(points, self.floor) or self.floor
+    def move(self, motion: Pose) -> None:
+        """Keep up between searches; `motion` is the last frame's camera in this one's frame."""
+        if self.floor and motion is not IDENTITY:
+            self.floor = Floor.beneath(self.floor.camera_pose @ motion.inverse)
 
     def _is_furniture(self, found: Floor, now: float) -> bool:
         """A bed that fills the view looks like a floor, but it is higher than the one we know."""

@@ -1,31 +1,32 @@
 """What one camera makes of one frame."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Protocol
 
+import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.depth import Frame
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.results import FloorSource
 
 MAX_PEOPLE = 32
 FEWEST_POINTS = 20
+COVERED, FEWEST_READINGS = 0.45, 0.04  # metres, and the share of pixels that must be farther
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
     """One person's pixels. `key` stays the same while the camera keeps hold of them."""
 
-    key: int
+    key: Hashable
     pixels: Array  # flat indices into the cloud
     points: Array  # 3 x N in the optical frame
     cut: bool
 
     @classmethod
-    def of(cls, key: int, cloud: Cloud, pixels: Array, rim: Array) -> 'Sighting':
+    def of(cls, key: Hashable, cloud: Cloud, pixels: Array, rim: Array) -> 'Sighting':
         return cls(key, pixels, cloud.points(pixels), np.count_nonzero(rim.take(pixels)) > 2)
 
 
@@ -38,12 +39,18 @@ class View:
     seeing: bool = True
 
 
-class Finder(Protocol):
-    def find(self, frame: Frame, given: Floor | None) -> View:
-        """`given` is the floor, if the user or TF has told it."""
+def is_blind(cloud: Cloud) -> bool:
+    """Whether the camera is covered, or gives next to no depth."""
+    return bool(np.count_nonzero(cloud.depth > COVERED) < FEWEST_READINGS * cloud.depth.size)
 
 
-def image_rim(shape: tuple[int, ...]) -> Array:
+def rim_of(cloud: Cloud) -> Array:
+    """The edge of the view, which is inside the image's if the camera leaves a blank border."""
+    x, y, width, height = cv2.boundingRect(cloud.valid.view(np.uint8))
+    return image_rim(cloud.depth.shape, np.s_[y + 2 : y + height - 2, x + 2 : x + width - 2])
+
+
+def image_rim(shape: tuple[int, ...], inside: tuple[slice, slice] = np.s_[1:-1, 1:-1]) -> Array:
     rim = np.ones(shape, bool)
-    rim[1:-1, 1:-1] = False
+    rim[inside] = False
     return rim

@@ -1,0 +1,102 @@
+"""Sets what the network has found against the people whom we carried there."""
+
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.people.floor import Floor
+from posture_descriptor.people.holds import FORGOTTEN, NEW_IN_VIEW, PART_OF_THE_ROOM, Hold
+from posture_descriptor.people.instances import Instance
+from posture_descriptor.people.measures import quantiles
+from posture_descriptor.people.memory import Recall
+from posture_descriptor.people.sightings import FEWEST_POINTS, MAX_PEOPLE
+
+SAME = 0.25  # share of the smaller of two masks that one person's have in common
+MOVED = 0.4  # share of a mask that is in front of the background
+TRUSTED, WHOLE = 0.88, 0.65  # the score and the share of the carried mask that make it needless
+SMALLEST, FULL_SIZE = 0.03, 0.14  # square metres
+LOW = 1.15  # metres to the top of someone who lies on a bed, or is slumped on a seat
+
+
+class Holds:
+    def __init__(self) -> None:
+        self.all: list[Hold] = []
+        self._keys = count()
+
+    def weigh(
+        self, recall: Recall, carried: Array, found: list[Instance], person: Array, floor: Floor, elapsed: float
+    ) -> Array:
+        """The new owner of each pixel. `person` is the network's probability for each."""
+        owners = np.zeros_like(carried)
+        cloud, moved = recall.cloud, recall.in_front & recall.known
+        matches = dict(self._matches(carried, found))
+        for instance in found:
+            if instance not in matches.values() and (hold := self._new(instance, recall, moved)):
+                matches[hold] = instance
+        for hold, instance in matches.items():
+            owners.put(_without_background(hold, instance, recall, moved), hold.slot)
+
+        for hold in self.all:
+            match, own = matches.get(hold), carried == hold.slot
+            if hold.believed and not (match and _is_whole(match, np.count_nonzero(own), recall, floor)):
+                owners[own & (owners == 0) & (moved if match else True)] = hold.slot
+            pixels = np.flatnonzero(owners == hold.slot)
+            if len(pixels) < FEWEST_POINTS or cloud.area(pixels) < SMALLEST:
+                hold.belief = 0
+                continue
+            score = _score(match) if match else float(person.take(pixels).mean())
+            hold.distance = float(cloud.depth.take(pixels).mean())
+            is_low = _top(pixels, recall, floor) < LOW
+            hold.weigh(score, elapsed, moved=moved.take(pixels).mean() > MOVED, lying_low=is_low)
+        for hold in self.all:
+            if hold.forgotten:
+                owners[owners == hold.slot] = 0
+        self.all = [hold for hold in self.all if not hold.forgotten]
+        return owners
+
+    def _matches(self, carried: Array, found: list[Instance]) -> Iterator[tuple[Hold, Instance]]:
+        sizes = np.bincount(carried[carried > 0], minlength=MAX_PEOPLE + 1)
+        pairs = []
+        for instance in found:
+            shared = np.bincount(carried.take(instance.pixels), minlength=MAX_PEOPLE + 1)
+            pairs += [
+                ((hold.proven, hold.believed, shared[hold.slot]), hold, instance)
+                for hold in self.all
+                if shared[hold.slot] > SAME * min(sizes[hold.slot], len(instance.pixels))
+            ]
+        taken: set[object] = set()
+        for _, hold, instance in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+            if not taken & {hold, instance}:
+                taken |= {hold, instance}
+                yield hold, instance
+
+    def _new(self, instance: Instance, recall: Recall, moved: Array) -> Hold | None:
+        was_there = (recall.known & ~moved).take(instance.pixels).mean() > 1 - MOVED
+        belief = _score(instance) * (PART_OF_THE_ROOM if was_there else NEW_IN_VIEW)
+        slots = set(range(1, MAX_PEOPLE + 1)) - {hold.slot for hold in self.all}
+        if belief < FORGOTTEN or not slots:
+            return None
+        self.all.append(Hold(next(self._keys), min(slots), belief))
+        return self.all[-1]
+
+
+def _score(instance: Instance) -> float:
+    return float(instance.score * min(1, instance.area / FULL_SIZE) ** 0.35)
+
+
+def _top(pixels: Array, recall: Recall, floor: Floor) -> float:
+    return quantiles(floor.up @ recall.cloud.points(pixels[::3]), 0.97)[0] + floor.height
+
+
+def _is_whole(instance: Instance, carried_count: int, recall: Recall, floor: Floor) -> bool:
+    large = len(instance.pixels) > WHOLE * carried_count
+    return instance.score > TRUSTED and (large or _top(instance.pixels, recall, floor) > LOW)
+
+
+def _without_background(hold: Hold, instance: Instance, recall: Recall, moved: Array) -> Array:
+    """The network's mask may spill onto a seat that we saw empty."""
+    if not hold.proven or instance.score > TRUSTED or moved.take(instance.pixels).mean() < MOVED:
+        return instance.pixels
+    return np.asarray(instance.pixels[recall.in_front.take(instance.pixels)])
