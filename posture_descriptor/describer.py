@@ -77,7 +77,11 @@ class Describer:
         return self._last is not None and 0 < self._last.scene.stamp_ns - stamp_ns < LATE_NS
 
     def describe(
-        self, frame: Frame, mounting: Mounting = UNMOUNTED, others: tuple[OtherCamera, ...] = (), mask: Array | None = None
+        self,
+        frame: Frame,
+        mounting: Mounting = UNMOUNTED,
+        others: tuple[OtherCamera, ...] = (),
+        mask: Array | None = None,
     ) -> Description:
         """`mask` is from the user's own detector: 0 is nobody, and each other value is one person,
         or several who are apart. A late frame changes nothing, and gets the last answer again."""

@@ -31,7 +31,7 @@ def overlay(
     image = _shaded(frame, camera)
     from_floor = to_camera @ report.scene.floor_pose
     for zone in report.zones:
-        colour = shapes.IGNORED_COLOUR if zone.ignored else shapes.ZONE_COLOUR
+        colour = shapes.colour_of_zone(zone)
         outline = to_camera.apply(shapes.zone_outline(zone, report.scene))
         # Short pieces, so that an edge which passes behind the camera is still drawn.
         pieces = np.linspace(outline[:, :-1], outline[:, 1:], 24, axis=2).reshape(3, -1)

@@ -27,6 +27,10 @@ def colour_of(label: str) -> Colour:
     return COLOURS.get(label) or list(COLOURS.values())[crc32(label.encode()) % (len(COLOURS) - 1)]
 
 
+def colour_of_zone(zone: Zone) -> Colour:
+    return IGNORED_COLOUR if zone.ignored else ZONE_COLOUR
+
+
 def caption(posture: Posture) -> str:
     floor = f', {posture.time_on_floor:.0f} s on the floor' if posture.time_on_floor >= 1 else ''
     return f'{posture.person.id} {posture.label}{floor}'

@@ -15,7 +15,9 @@ ABOVE_FLOOR = 0.06
 UNSEEN = 50.0
 
 
-def carried(recall: Recall, holds: Sequence[Hold], floor: Floor, elapsed: float, *, surely: bool) -> Array:
+def carried(
+    recall: Recall, holds: Sequence[Hold], floor: Floor, elapsed: float, *, surely: bool
+) -> Array:
     """The owner of each pixel. A person who steps back and the seat that they leave look alike
     if the background there is unknown; `surely` leaves such pixels out."""
     cloud = recall.cloud
@@ -29,7 +31,9 @@ def carried(recall: Recall, holds: Sequence[Hold], floor: Floor, elapsed: float,
         own = recall.owners == hold.slot
         radius = int(reach * cloud.focal / hold.distance) + 1
         x, y, width, height = cv2.boundingRect(own.view(np.uint8))
-        box = np.s_[max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius]
+        box = np.s_[
+            max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius
+        ]
         own, depth, before = own[box], cloud.depth[box], recall.depth[box]
         # How far each pixel is, in depth, from the span of the person's pixels round it.
         window = np.ones((2 * radius + 1,) * 2, np.uint8)

@@ -48,7 +48,11 @@ class RoomFinder:
         owners = None if motion is None else self._between_passes(recall, given, now)
         if owners is None:
             owners = self._pass(recall, given, now)
-        masks = {hold.key: np.flatnonzero(owners == hold.slot) for hold in self._holds.all if hold.believed}
+        masks = {
+            hold.key: np.flatnonzero(owners == hold.slot)
+            for hold in self._holds.all
+            if hold.believed
+        }
         sightings = [
             Sighting.of(key, cloud, pixels, self._rim)
             for key, pixels in masks.items()
@@ -84,7 +88,13 @@ class RoomFinder:
         owners = carried(recall, self._holds.all, floor, elapsed, surely=True)
         found = instances(cloud, prediction)
         owners = self._holds.weigh(recall, owners, found, prediction.person, floor, elapsed)
-        self._memory.keep(recall, np.where(cloud.valid, owners, recall.owners * (cv2.dilate(owners, BOX) == recall.owners)), elapsed)
+        self._memory.keep(
+            recall,
+            np.where(
+                cloud.valid, owners, recall.owners * (cv2.dilate(owners, BOX) == recall.owners)
+            ),
+            elapsed,
+        )
         self._passed, self._rim = now, rim_of(cloud)
         return owners
 

@@ -43,7 +43,9 @@ class MaskFinder:
             raise InputError(f'the mask holds {len(people)} people; the limit is {MAX_PEOPLE}')
         rim = rim_of(cloud)
         # Detectors renumber people, so the keys say nothing and the tracks go by distance.
-        return View(cloud, floor, source, [Sighting.of(object(), cloud, pixels, rim) for pixels in people])
+        return View(
+            cloud, floor, source, [Sighting.of(object(), cloud, pixels, rim) for pixels in people]
+        )
 
 
 def _fitted(mask: Array, frame: Frame, cloud: Cloud) -> Array:

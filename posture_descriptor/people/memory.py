@@ -39,7 +39,9 @@ class Recall:
 
     @cached_property
     def changed(self) -> Array:
-        return np.asarray((cv2.absdiff(self.cloud.depth, self.depth) > self.tolerance) & self.cloud.valid)
+        return np.asarray(
+            (cv2.absdiff(self.cloud.depth, self.depth) > self.tolerance) & self.cloud.valid
+        )
 
     @cached_property
     def known(self) -> Array:
@@ -112,7 +114,9 @@ def _reprojected(kept: Recall, cloud: Cloud, pose: Pose) -> Recall:
     then = pose.inverse.apply((cloud.rays * reach).reshape(3, -1)).reshape(cloud.rays.shape)
     shifts = (then[:2] / np.maximum(then[2], 0.1) - cloud.rays[:2]) * np.float32(cloud.focal)
     rows, columns = (np.arange(side, dtype=np.float32) for side in reach.shape)
-    where, _ = cv2.convertMaps(shifts[0] + columns, shifts[1] + rows[:, None], cv2.CV_16SC2, nninterpolation=True)
+    where, _ = cv2.convertMaps(
+        shifts[0] + columns, shifts[1] + rows[:, None], cv2.CV_16SC2, nninterpolation=True
+    )
     depth, background, owners = (
         cv2.remap(image, where, np.empty(0), cv2.INTER_NEAREST, borderValue=(outside,))
         for image, outside in ((kept.depth, 0), (kept.background, UNKNOWN), (kept.owners, 0))

@@ -26,7 +26,13 @@ class Holds:
         self._keys = count()
 
     def weigh(
-        self, recall: Recall, carried: Array, found: list[Instance], person: Array, floor: Floor, elapsed: float
+        self,
+        recall: Recall,
+        carried: Array,
+        found: list[Instance],
+        person: Array,
+        floor: Floor,
+        elapsed: float,
     ) -> Array:
         """The new owner of each pixel. `person` is the network's probability for each."""
         owners = np.zeros_like(carried)
@@ -40,7 +46,9 @@ class Holds:
 
         for hold in self.all:
             match, own = matches.get(hold), carried == hold.slot
-            if hold.believed and not (match and _is_whole(match, np.count_nonzero(own), recall, floor)):
+            if hold.believed and not (
+                match and _is_whole(match, np.count_nonzero(own), recall, floor)
+            ):
                 owners[own & (owners == 0) & (moved if match else True)] = hold.slot
             pixels = np.flatnonzero(owners == hold.slot)
             if len(pixels) < FEWEST_POINTS or cloud.area(pixels) < SMALLEST:
