@@ -71,7 +71,7 @@ class Camera:
         return ahead, pixels.round().astype(np.int32)
 
     def resized(self, width: int, height: int) -> 'Camera':
-        """The same view at another resolution. A different shape would be a guess, so is refused."""
+        """The same view at another resolution. Another shape would be a guess, so is refused."""
         if (width, height) == (self.width, self.height):
             return self
         scale = width / self.width

@@ -33,7 +33,7 @@ class Landmarks:
         self._pixels = np.indices(depth.shape)[::-1, 2::SPACING, 2::SPACING][:, 1:-1, 1:-1][:, flat]
 
     def locate(self, cloud: Cloud, guess: Pose) -> Pose | None:
-        """The earlier camera's pose in the present one's frame; None if they see different things."""
+        """The earlier camera's pose in the present one's frame; None if their views differ."""
         if self._points.shape[1] < FEWEST:
             return None
         rows, columns = cloud.depth.shape

@@ -9,8 +9,13 @@ from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.errors import InputError
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.people.sightings import (
-    FEWEST_POINTS, MAX_PEOPLE, Sighting, View, is_blind, rim_of,
-)  # fmt: skip
+    FEWEST_POINTS,
+    MAX_PEOPLE,
+    Sighting,
+    View,
+    is_blind,
+    rim_of,
+)
 from posture_descriptor.people.surveyor import PIXELS, Surveyor
 
 FLOOR_EVERY = 0.19  # seconds

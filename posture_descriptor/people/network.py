@@ -27,7 +27,7 @@ class Network:
         self._net = cv2.dnn.readNetFromONNX(str(SHIPPED))
 
     def predict(self, cloud: Cloud, floor: Floor | None, quarters: int) -> Prediction:
-        """The network sees the image turned anticlockwise by `quarters`; results are turned back."""
+        """The network sees the image turned anticlockwise by `quarters`; results turn back."""
         upright = cloud.turned(quarters)
         self._net.setInput(network_input(upright, floor)[None])
         (cells,), (turns,) = self._net.forward(['cells', 'turns'])

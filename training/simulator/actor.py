@@ -26,12 +26,18 @@ def _both(*angles: float) -> Array:
 POSES = {
     'standing': Pose(),
     'hand_raised': Pose(arms=np.array([[7.0, 80, 10, 12], [160, 50, 0, 15]])),
-    'bending': Pose((58, 0, 0), (28, 0, 0), (-20, 0), _both(80, 10, 10, 15), _both(70, 4, 6, 14, -3)),
-    'crouching': Pose((25, 0, 0), (15, 0, 0), (0, 0), _both(45, 10, 30, 50), _both(122, 14, 10, 142, -30)),
+    'bending': Pose(
+        (58, 0, 0), (28, 0, 0), (-20, 0), _both(80, 10, 10, 15), _both(70, 4, 6, 14, -3)
+    ),
+    'crouching': Pose(
+        (25, 0, 0), (15, 0, 0), (0, 0), _both(45, 10, 30, 50), _both(122, 14, 10, 142, -30)
+    ),
     'sitting': Pose((-8, 0, 0), (10, 0, 0), (5, 0), _both(22, 15, 35, 50), _both(78, 8, 6, 86, 0)),
     # On the back, with the head behind where the actor faced.
-    'lying': Pose((-90, 0, 0), (6, 0, 0), (8, 0), _both(18, 80, 10, 25), _both(6, 6, 15, 14, 30), 0.6),
-}  # fmt: skip
+    'lying': Pose(
+        (-90, 0, 0), (6, 0, 0), (8, 0), _both(18, 80, 10, 25), _both(6, 6, 15, 14, 30), 0.6
+    ),
+}
 
 
 class _Key(NamedTuple):
