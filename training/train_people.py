@@ -11,20 +11,20 @@ from torch import Tensor
 from torch.nn import functional
 
 from posture_descriptor.people.channels import CHANNELS
+from training.muon import Muon
 from training.room_examples import HEIGHT, WIDTH, Pool
 from training.unet import UNet
 
 SHIPPED = Path(__file__).parents[1] / 'posture_descriptor' / 'models' / 'people.onnx'
-BATCH, FRESH_VIEWS = 32, 5
+BATCH, FRESH_VIEWS = 24, 4
 SAVE_EVERY = 500
 
 
 def losses(network: UNet, batch: list[Tensor]) -> tuple[Tensor, Tensor]:
     """The person loss of each example, and the losses of the floor, the offsets and the turns."""
     channels, person, weight, floor, offsets, turns = batch
-    with torch.autocast('cpu', torch.bfloat16):
-        outputs = network(channels.contiguous(memory_format=torch.channels_last))
-    cells, turn_logits = (output.float().contiguous() for output in outputs)
+    outputs = network(channels.contiguous(memory_format=torch.channels_last))
+    cells, turn_logits = (output.contiguous() for output in outputs)
     entropy = functional.binary_cross_entropy_with_logits
 
     logits, truth = functional.pixel_shuffle(cells[:, :4], 2)[:, 0], person.float()
@@ -59,13 +59,8 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
     torch.manual_seed(seed)
     network = UNet().to(memory_format=torch.channels_last)
     kernels = [p for p in network.parameters() if p.ndim == 4 and len(p) > 8]
-    # Muon, which learns in far fewer steps than Adam, takes matrices: these share the memory.
-    matrices = [kernel.data.permute(0, 2, 3, 1).view(len(kernel), -1) for kernel in kernels]
     others = [p for p in network.parameters() if p.ndim != 4 or len(p) <= 8]
-    optimisers = [
-        torch.optim.Muon(matrices, weight_decay=0.03, adjust_lr_fn='match_rms_adamw'),
-        torch.optim.AdamW(others, weight_decay=0),
-    ]
+    optimisers = [Muon(kernels, weight_decay=0.03), torch.optim.AdamW(others, weight_decay=0)]
     stateful, first = [network, *optimisers], 0
     if checkpoint.exists():
         first, states = torch.load(checkpoint)
@@ -80,8 +75,6 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
         person_losses, other_losses = losses(network, [torch.from_numpy(item) for item in batch])
         network.zero_grad()
         (person_losses.mean() + other_losses.sum()).backward()
-        for kernel, matrix in zip(kernels, matrices, strict=True):
-            matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
         for optimiser in optimisers:
             optimiser.param_groups[0]['lr'] = 4e-3 * min(step / 100, 1, 1.4 * (1.01 - step / steps))
             optimiser.step()
@@ -99,7 +92,7 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--steps', type=int, default=25_000)
+    parser.add_argument('--steps', type=int, default=17_000)
     parser.add_argument('--seed', type=int, default=0)
     parser.add_argument(
         '--checkpoint', type=Path, default=Path('out/people.pt'), help='resumed if it exists'
@@ -107,6 +100,7 @@ def main() -> None:
     parser.add_argument('--out', type=Path, default=SHIPPED)
     options = parser.parse_args()
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     options.checkpoint.parent.mkdir(parents=True, exist_ok=True)
     export(train(options.steps, options.seed, options.checkpoint), options.out)
