@@ -1,12 +1,15 @@
-"""Command-line options made from the settings."""
+"""Options that commands share. Nothing here loads NumPy before a recording is opened."""
 
 import argparse
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from posture_descriptor.config import read_config
 from posture_descriptor.settings import Settings
+
+if TYPE_CHECKING:
+    from posture_descriptor.recordings import Recording
 
 S = TypeVar('S', bound=Settings)
 
@@ -35,3 +38,42 @@ def settings_from(options: argparse.Namespace, group: type[S]) -> S:
     values = read_config(options.config) if options.config else {}
     values |= {name: value for name, value in vars(options).items() if value is not None}
     return group(**{item.name: values[item.name] for item in fields(group) if item.name in values})
+
+
+def add_recording_options(parser: argparse.ArgumentParser, *, jobs: bool = True) -> None:
+    """For `recording_from`, and `options.jobs` for `progress.in_parallel`."""
+    section = parser.add_argument_group('recordings')
+    add = section.add_argument
+    add('--depth-topic', '--topic', metavar='TOPIC', help='For a bag with several depth topics.')
+    add('--info-topic', metavar='TOPIC', help='Default: the camera_info beside the depth topic.')
+    add('--camera-info', type=Path, metavar='FILE', help="Intrinsics in place of the recording's.")
+    add(
+        '--rectified',
+        action=argparse.BooleanOptionalAction,
+        help="Use camera_info's P, not K and D. Default: for topics named image_rect*.",
+    )
+    add('--depth-unit', type=float, metavar='METRES', help='One step of a depth value.')
+    add('--fps', type=float, metavar='N', help='For PNGs that are numbered, not named by stamp.')
+    if jobs:
+        add(
+            '--jobs',
+            '-j',
+            type=_jobs,
+            default=1,
+            metavar='N',
+            help='Processes to work in; -1 is one a core. Default: 1.',
+        )
+
+
+def recording_from(options: argparse.Namespace, path: str | Path) -> 'Recording':
+    """`partial(recording_from, options)` can be sent to another process."""
+    from posture_descriptor.recordings import open_recording
+
+    names = 'depth_topic', 'info_topic', 'camera_info', 'rectified', 'depth_unit', 'fps'
+    return open_recording(path, **{name: getattr(options, name) for name in names})
+
+
+def _jobs(text: str) -> int:
+    if not (text == '-1' or (text.isdecimal() and int(text) > 0)):
+        raise argparse.ArgumentTypeError(f'must be 1 or more, or -1 for all cores, not {text}')
+    return int(text)

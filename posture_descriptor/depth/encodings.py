@@ -11,13 +11,18 @@ from posture_descriptor.errors import InputError
 DEPTH_TYPES = {'16UC1': 'u2', 'mono16': 'u2', '32FC1': 'f4'}
 
 
+def depth_type(encoding: str, types: dict[str, str] = DEPTH_TYPES) -> str:
+    """NumPy's name for the encoding's pixels."""
+    if encoding not in types:
+        raise InputError(f'image encoding {encoding[:40]!r} is not one of {", ".join(types)}')
+    return types[encoding]
+
+
 def decode_image(message: Any, types: dict[str, str] = DEPTH_TYPES) -> Array:
     """A view of the message's own bytes, as rows x columns."""
-    if message.encoding not in types:
-        raise InputError(f'image encoding {message.encoding!r} is not one of {", ".join(types)}')
+    dtype = np.dtype(('>' if message.is_bigendian else '<') + depth_type(message.encoding, types))
     width, height, step = message.width, message.height, message.step
     check_size(width, height)
-    dtype = np.dtype(('>' if message.is_bigendian else '<') + types[message.encoding])
     data = np.frombuffer(message.data, np.uint8)
     if step < width * dtype.itemsize or len(data) < step * height:
         raise InputError(

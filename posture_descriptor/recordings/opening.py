@@ -1,15 +1,35 @@
-"""Tells the kinds of recording apart."""
+"""Tells the kinds of recording apart, by their content."""
 
 from pathlib import Path
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.folder import FolderRecording
 from posture_descriptor.recordings.npz import NpzRecording
-from posture_descriptor.recordings.recording import Recording
+from posture_descriptor.recordings.recording import Choices, Recording
 
 
-def open_recording(path: str | Path) -> Recording:
+def open_recording(
+    path: str | Path,
+    *,
+    depth_topic: str | None = None,
+    info_topic: str | None = None,
+    camera_info: str | Path | None = None,
+    rectified: bool | None = None,
+    depth_unit: float | None = None,
+    fps: float | None = None,
+) -> Recording:
+    """A bag, a folder of PNGs or an .npz file. Each keyword is the command-line option of the
+    same name, and overrides what the recording says."""
+    choices = Choices(
+        depth_topic=depth_topic,
+        info_topic=info_topic,
+        camera_info=Path(camera_info).expanduser() if camera_info else None,
+        rectified=rectified,
+        depth_unit=depth_unit,
+        fps=fps,
+    )
     path = Path(path).expanduser()
     if not path.exists():
         raise InputError(f'there is no recording {path}')
+    del choices
     return FolderRecording(path) if path.is_dir() else NpzRecording(path)

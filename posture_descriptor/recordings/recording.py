@@ -1,9 +1,19 @@
 """What every kind of recording offers."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Protocol
 
-from posture_descriptor.depth import Frame
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth import Camera, Frame
+from posture_descriptor.errors import InputError
+
+LOG = logging.getLogger(__name__)
+HOPELESS_AFTER = 300  # unreadable frames before the first good one
 
 
 class Recording(Protocol):
@@ -13,3 +23,81 @@ class Recording(Protocol):
 
     def __iter__(self) -> Iterator[Frame]:
         """From the start, in recorded order, holding one frame in memory."""
+
+
+@dataclass(frozen=True, eq=False)
+class BadFrame(Frame):
+    """Keeps the place of a frame that cannot be read, so that later frames keep their numbers.
+    It has no depth, like a covered camera's."""
+
+    error: str = ''
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    stamp_ns: int | None
+    error: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """What the user knows and the recording may not say; see `open_recording`."""
+
+    depth_topic: str | None = None
+    info_topic: str | None = None
+    camera_info: Path | None = None
+    rectified: bool | None = None
+    depth_unit: float | None = None
+    fps: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, least, most in (('depth_unit', 1e-6, 1), ('fps', 0.01, 1000)):
+            if (value := getattr(self, name)) is not None and not least <= value <= most:
+                raise InputError(f'{name} must be between {least:g} and {most}, not {value}')
+
+
+class Fitter:
+    """Fits a camera to images of another size, and says so once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._has_warned = path, False
+
+    def fitted(self, camera: Camera, depth: Array) -> Camera:
+        fitted = camera.resized(depth.shape[1], depth.shape[0])
+        if fitted is not camera and not self._has_warned:
+            self._has_warned = True
+            LOG.warning(
+                f'{self._path}: the intrinsics for {camera.width}x{camera.height} are rescaled '
+                f'to images of {fitted.width}x{fitted.height}'
+            )
+        return fitted
+
+
+def with_bad_frames(path: Path, items: Iterable[Frame | Unreadable]) -> Iterator[Frame]:
+    """One Frame for each item. A recording of which nothing can be read is refused."""
+    waiting: list[Unreadable] = []
+    last: Frame | None = None
+    count, first = 0, ''
+    for index, item in enumerate(items):
+        if isinstance(item, Unreadable):
+            count, first = count + 1, first or f'frame {index}: {item.error}'
+            waiting.append(item)
+        else:
+            last = item
+        if last is not None:
+            yield from (_in_place_of(bad, last) for bad in waiting)
+            waiting.clear()
+        if isinstance(item, Frame):
+            yield item
+        elif len(waiting) == HOPELESS_AFTER:
+            break
+    if waiting:
+        raise InputError(f'cannot read {path}: {waiting[0].error}')
+    if count:
+        LOG.warning(f'{path}: skipped {count} of {index + 1} frames, first {first}')
+
+
+def _in_place_of(bad: Unreadable, good: Frame) -> BadFrame:
+    nothing = np.broadcast_to(np.uint16(0), good.depth.shape)
+    frame = BadFrame(nothing, good.camera, good.stamp_ns, good.frame_id, error=bad.error)
+    return frame if bad.stamp_ns is None else replace(frame, stamp_ns=bad.stamp_ns)
