@@ -1,0 +1,1 @@
+"""The descriptor over time: key postures, alignment, actions and gait."""
