@@ -1,0 +1,1 @@
+"""Postures and falls as an MQTT device that Home Assistant finds by itself. Free of ROS."""

@@ -1,0 +1,161 @@
+"""Takes reports and events, and keeps the broker in step with them from a thread of its own."""
+
+import logging
+import time
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from threading import Event as Flag
+from threading import Lock, Thread
+from typing import Protocol
+
+from paho.mqtt.client import MQTTMessage
+
+from posture_descriptor.errors import InputError
+from posture_descriptor.home.broker import Broker, Connection
+from posture_descriptor.home.device import Device
+from posture_descriptor.home.discovery import discovery
+from posture_descriptor.home.memory import EVENT_TYPES, Memory, Notice
+from posture_descriptor.home.room import FLOOR_UNKNOWN, WATCHING, Room, on_or_off
+from posture_descriptor.home.settings import HomeSettings
+from posture_descriptor.home.store import Store
+from posture_descriptor.results import Event, Report
+
+ONLINE, OFFLINE = 'online', 'offline'
+RETRY_AFTER = 1.0  # seconds
+LONGEST_GOODBYE = 2.0  # seconds
+
+# Both are asked for twenty times a second, and seldom change.
+_discovery = lru_cache(8)(discovery)
+_as_json = lru_cache(8)(Memory.to_json)
+
+
+class Log(Protocol):
+    def info(self, message: str, /) -> object: ...
+    def warning(self, message: str, /) -> object: ...
+
+
+class Bridge:
+    """Connects at once, and keeps trying until `close`. Its methods never wait for the broker."""
+
+    def __init__(self, settings: HomeSettings, namespace: str = '', log: Log | None = None) -> None:
+        self.problem = ''  # why there is no connection
+        self._settings, self._log = settings, log or logging.getLogger(__name__)
+        self._device, self._broker = Device(settings, namespace), Broker(settings)
+        self._room = Room(settings.unavailable_after)
+        path = Path(settings.state_folder).expanduser() / f'{self._device.id}.json'
+        self._store = Store(path, lambda text: self._log.warning(text))
+        self._published: dict[str, str] = {}
+        self._alarms_shown: set[str] = set()
+        self._lock, self._closing = Lock(), Flag()
+        self._thread = Thread(target=self._stay_connected, name='mqtt', daemon=True)
+        self._thread.start()
+
+    def report(self, report: Report) -> None:
+        with self._lock:
+            self._room.update(report, time.monotonic())
+
+    def event(self, event: Event) -> None:
+        if event.type in EVENT_TYPES:
+            alarming = event.type in self._settings.alarm_on
+            with self._lock:
+                self._store.keep(self._store.memory.with_event(Notice.of(event), alarming=alarming))
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join(LONGEST_GOODBYE)
+
+    def _stay_connected(self) -> None:
+        will = self._device.topic('availability/node'), OFFLINE
+        while not self._closing.is_set():
+            try:
+                with self._broker.connect(self._device.unique_id, will) as connection:
+                    self._serve(connection)
+            except Exception as error:  # whatever went wrong, alarms depend on this thread
+                problem = f'no connection to {self._broker}: {error}'
+                if problem != self.problem:
+                    self._log.warning(f'{problem}. Alarms are kept; trying again every second')
+                self.problem = problem
+                self._closing.wait(RETRY_AFTER)
+
+    def _serve(self, connection: Connection) -> None:
+        device = self._device
+        topics = device.topic('memory'), device.topic('acknowledge'), device.birth_topic
+        messages = connection.subscribe(*topics)
+        self.problem, self._published = '', {}
+        self._log.info(f'connected to {self._broker}; publishing {device.topic("#")}')
+        while not self._closing.is_set():
+            with self._lock:
+                for message in messages:
+                    self._handle(message)
+            self._publish_changes(connection)
+            self._send_events(connection)
+            messages = connection.receive()
+
+    def _handle(self, message: MQTTMessage) -> None:
+        memory, word = self._store.memory, message.payload.strip().lower()
+        if message.topic == self._device.birth_topic:
+            if word == b'online':
+                self._published = {}
+        elif message.topic == self._device.topic('memory'):
+            # The broker's copy stands in for a file that was lost, as with a new container.
+            if message.retain:
+                try:
+                    self._store.keep(memory.merged(Memory.from_json(message.payload)))
+                except InputError as error:
+                    self._log.warning(f'ignored {message.topic}: {error}')
+        elif word == b'press' and not message.retain:
+            # An alarm that nobody can have seen yet is not the one that was meant.
+            self._store.keep(memory.acknowledged(self._alarms_shown))
+        elif word:
+            self._log.warning(f'ignored {message.topic}: only a fresh PRESS acknowledges')
+
+    def _publish_changes(self, connection: Connection) -> None:
+        with self._lock:
+            told = self._store.memory.layout
+            layout = self._room.layout or told
+            memory = replace(self._store.memory, layout=layout)
+            wanted = self._wanted(memory)
+        retired = tuple(zone for zone in told.zones if zone not in layout.zones)
+        if retired:
+            farewell = discovery(self._device, layout, retired)
+            connection.publish(self._device.discovery_topic, farewell)
+            self._published.pop(self._device.discovery_topic, None)
+        for topic, payload in wanted.items():
+            if self._published.get(topic) != payload:
+                connection.publish(topic, payload)
+        self._published = wanted
+        self._alarms_shown = {notice.id for notice in memory.alarms}
+        if layout != told:
+            for key in set(told.zone_keys) - set(layout.zone_keys):
+                connection.publish(self._device.topic(key), '')
+            connection.flush()
+            with self._lock:
+                self._store.keep(replace(self._store.memory, layout=layout))
+
+    def _wanted(self, memory: Memory) -> dict[str, str]:
+        """Every retained topic with its payload, in the order in which changes must be sent."""
+        values = self._room.payloads(memory.layout, time.monotonic())
+        if memory.alarms:
+            values['alarm/cause'] = memory.alarms[-1].to_json()
+        values['alarm'], values['memory'] = on_or_off(bool(memory.alarms)), _as_json(memory)
+        # An alarm shows whatever became of the camera, but "safe" is said only while watching.
+        parts = {
+            'camera': values['status'] in (WATCHING, FLOOR_UNKNOWN),
+            'falls': values['status'] == WATCHING,
+            'alarm': values['status'] == WATCHING or bool(memory.alarms),
+            'node': True,
+        }
+        # Offline goes before the values and online after them, so that no stale value shows.
+        ordered = {f'availability/{part}': OFFLINE for part, on in parts.items() if not on}
+        ordered |= values | {f'availability/{part}': ONLINE for part, on in parts.items() if on}
+        wanted = {self._device.discovery_topic: _discovery(self._device, memory.layout)}
+        return wanted | {self._device.topic(key): payload for key, payload in ordered.items()}
+
+    def _send_events(self, connection: Connection) -> None:
+        if unsent := self._store.memory.unsent:
+            for notice in unsent:
+                connection.publish(self._device.topic('event'), notice.to_json(), retain=False)
+            connection.flush()
+            with self._lock:
+                self._store.keep(self._store.memory.sent({notice.id for notice in unsent}))

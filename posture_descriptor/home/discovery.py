@@ -1,0 +1,82 @@
+"""The message from which Home Assistant makes the device. It holds no templates."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from posture_descriptor.home.device import Device, zone_key
+from posture_descriptor.home.memory import EVENT_TYPES
+from posture_descriptor.home.room import STATUSES, Layout
+from posture_descriptor.results import NOBODY, UNKNOWN
+
+Entity = dict[str, Any]
+
+
+def discovery(device: Device, layout: Layout, retired_zones: Sequence[str] = ()) -> str:
+    entities = _fall_entities(device) | _presence_entities(device, layout.labels)
+    for zone in layout.zones:
+        entities |= _presence_entities(device, layout.labels, zone)
+    for zone in retired_zones:  # an entity reduced to its platform is removed
+        for key, entity in _presence_entities(device, (), zone).items():
+            entities.setdefault(key, {'platform': entity['platform']})
+    return json.dumps(
+        {
+            'device': {
+                'identifiers': [device.unique_id],
+                'name': device.name,
+                'model': 'Depth camera posture sensor',
+            },
+            'origin': {'name': 'posture_descriptor'},
+            'components': {key.replace('/', '_'): entity for key, entity in entities.items()},
+        }
+    )
+
+
+def _fall_entities(device: Device) -> dict[str, Entity]:
+    return {
+        **_entity(
+            device, 'alarm', 'binary_sensor', 'Fall alarm', needs='alarm',
+            device_class='safety', json_attributes_topic=device.topic('alarm/cause'),
+        ),
+        **_entity(device, 'acknowledge', 'button', 'Acknowledge alarm', icon='mdi:bell-check'),
+        **_entity(device, 'event', 'event', 'Fall', event_types=EVENT_TYPES),
+        **_entity(
+            device, 'time_on_floor', 'sensor', 'Time on floor', needs='falls',
+            device_class='duration', unit_of_measurement='s', suggested_display_precision=0,
+        ),
+        **_entity(
+            device, 'status', 'sensor', 'Fall detection',
+            device_class='enum', options=STATUSES, entity_category='diagnostic',
+        ),
+    }  # fmt: skip
+
+
+def _presence_entities(
+    device: Device, labels: Sequence[str], zone: str | None = None
+) -> dict[str, Entity]:
+    def entity(quantity: str, platform: str, **options: Any) -> dict[str, Entity]:
+        key = quantity if zone is None else zone_key(zone, quantity)
+        name = quantity.capitalize() if zone is None else f'{zone} {quantity}'
+        return _entity(device, key, platform, name, needs='camera', **options)
+
+    postures = list(dict.fromkeys([NOBODY, *labels, UNKNOWN]))
+    return {
+        **entity('occupancy', 'binary_sensor', device_class='occupancy'),
+        **entity('people', 'sensor', state_class='measurement', icon='mdi:account-multiple'),
+        **entity('posture', 'sensor', device_class='enum', options=postures, icon='mdi:human'),
+    }
+
+
+def _entity(
+    device: Device, key: str, platform: str, name: str, needs: str = 'node', **options: Any
+) -> dict[str, Entity]:
+    needed = dict.fromkeys(['node', needs])
+    entity = {
+        'platform': platform,
+        'name': name,
+        'unique_id': f'{device.unique_id}/{key}',
+        'command_topic' if platform == 'button' else 'state_topic': device.topic(key),
+        'availability': [{'topic': device.topic(f'availability/{part}')} for part in needed],
+        'availability_mode': 'all',
+    }
+    return {key: entity | options}
