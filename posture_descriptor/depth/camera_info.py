@@ -1,16 +1,17 @@
 """Cameras from sensor_msgs/CameraInfo and from its YAML form."""
 
-from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
-
-import yaml
 
 from posture_descriptor.depth.camera import Camera
 from posture_descriptor.errors import InputError
+from posture_descriptor.yaml_files import read_yaml
 
 TRANSPORTS = ('compressedDepth', 'compressed', 'zstd')
 FISHEYES = ('equidistant', 'fisheye')
+ROI = ('x_offset', 'y_offset', 'width', 'height')
+MOST_NUMBERS = 64
 
 
 def raw_topic(topic: str) -> str:
@@ -48,18 +49,56 @@ def camera_from_info(info: Any, rectified: bool = False) -> Camera:
     )
 
 
-def camera_from_yaml(path: Path) -> Camera:
-    """From a file as ROS's camera calibration saves it."""
+def camera_from_yaml(path: Path, rectified: bool = False) -> Camera:
+    """From a file as ROS's camera calibration saves it, or as `ros2 topic echo` prints it."""
+    content = read_yaml(path)
+    if not isinstance(content, dict):
+        raise InputError(f'{path} is no camera calibration: it has no camera_matrix')
+    values = {str(name).strip().lower(): value for name, value in content.items()}
     try:
-        content = yaml.safe_load(path.read_bytes())
-        size = int(content['image_width']), int(content['image_height'])
-        camera = Camera.from_matrix(content['camera_matrix']['data'], *size)
-        terms = tuple(map(float, content.get('distortion_coefficients', {}).get('data', ())))
-        fisheye = content.get('distortion_model') in FISHEYES and len(terms) == 4
-        return replace(camera, distortion=terms if any(terms) else (), fisheye=fisheye)
-    except KeyError as error:
-        raise InputError(f'{path} is no camera calibration: it lacks {error}') from error
-    except (OSError, yaml.YAMLError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(
-            f'cannot read a camera from {path}: {" ".join(str(error).split())}'
-        ) from error
+        roi = values.get('roi') or {}
+        info = SimpleNamespace(
+            k=_numbers(values, 'camera_matrix', 'k', count=9, is_needed=True),
+            p=_numbers(values, 'projection_matrix', 'p', count=12),
+            d=_numbers(values, 'distortion_coefficients', 'd'),
+            distortion_model=str(values.get('distortion_model', '')).strip().lower(),
+            width=_whole(values, 'image_width', 'width', is_needed=True),
+            height=_whole(values, 'image_height', 'height', is_needed=True),
+            binning_x=_whole(values, 'binning_x'),
+            binning_y=_whole(values, 'binning_y'),
+            roi=SimpleNamespace(**{name: _whole(roi, name) for name in ROI}),
+        )
+        if [info.k[i] for i in (3, 6, 7, 8)] != [0, 0, 0, 1]:
+            raise InputError(f'camera_matrix must be [fx, 0, cx, 0, fy, cy, 0, 0, 1], not {info.k}')
+        return camera_from_info(info, rectified and bool(info.p))
+    except (InputError, TypeError) as error:
+        raise InputError(f'cannot read a camera from {path}: {error}') from error
+
+
+def _numbers(
+    values: dict[str, Any], *names: str, count: int = 0, is_needed: bool = False
+) -> list[float]:
+    """Under any of the names: a number, a list, a list of rows, or one of those under `data`."""
+    value = next((values[name] for name in names if name in values), None)
+    if value is None:
+        if is_needed:
+            raise InputError(f'it lacks {names[0]}')
+        return []
+    if isinstance(value, dict):
+        value = {str(name).lower(): item for name, item in value.items()}.get('data')
+    rows = value[:MOST_NUMBERS] if isinstance(value, list) else [value]
+    items = [x for row in rows for x in (row[:MOST_NUMBERS] if isinstance(row, list) else [row])]
+    try:
+        numbers = list(map(float, items))
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f'{names[0]} must hold numbers: {error}') from error
+    if count and len(numbers) != count:
+        raise InputError(f'{names[0]} has {len(numbers)} numbers, not {count}')
+    return numbers
+
+
+def _whole(values: dict[str, Any], *names: str, is_needed: bool = False) -> int:
+    (number,) = _numbers(values, *names, count=1, is_needed=is_needed) or [0.0]
+    if number < 0 or not number.is_integer():
+        raise InputError(f'{names[0]} must be a whole number, not {number:g}')
+    return int(number)

@@ -1,4 +1,4 @@
-"""RVL: runs of zeros and non-zeros, the non-zeros as differences, all in numbers of 3-bit groups."""
+"""RVL: runs of zeros and non-zeros, the latter as differences, in numbers of 3-bit groups."""
 
 import numpy as np
 

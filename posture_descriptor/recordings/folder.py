@@ -1,5 +1,6 @@
 """Recordings as 16-bit PNGs named by their stamp in seconds, beside a camera_info.yaml."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -8,35 +9,64 @@ from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.camera_info import camera_from_yaml
 from posture_descriptor.depth.png import decode_png
 from posture_descriptor.errors import InputError
+from posture_descriptor.recordings.names import files_in
+from posture_descriptor.recordings.recording import Choices, Fitter, Unreadable, with_bad_frames
+
+MAX_BYTES = 40 << 20  # the largest image allowed takes 32 MiB unpacked
+SECONDS = re.compile(r'[0-9]{1,10}(\.[0-9]+)?')
+NANOSECONDS = re.compile(r'1[0-9]{18}')  # since 1970
 
 
 class FolderRecording:
-    def __init__(self, path: Path, camera: Camera | None = None) -> None:
-        files = {file.name.lower(): file for file in path.iterdir() if file.name[0] != '.'}
-        self._images = sorted(
-            (_stamp_ns(file), file) for name, file in files.items() if name.endswith('.png')
-        )
-        if not self._images:
-            raise InputError(f'{path} is no recording: it holds no PNG images')
-        info = files.get('camera_info.yaml') or files.get('camera_info.yml')
-        if camera is None:
-            if info is None:
-                raise InputError(f'{path} has no camera_info.yaml')
-            camera = camera_from_yaml(info)
-        self._camera = camera
-        self.frame_count = len(self._images)
+    def __init__(self, path: Path, choices: Choices) -> None:
+        self._path, self._unit = path, choices.depth_unit
+        files = files_in(path)
+        images = [file for file in files if file.suffix.lower() == '.png']
+        if not images:
+            raise InputError(f'{path} is no recording: it holds no PNG images and no bag files')
+        if choices.fps:
+            self._images = [(round(i * 1e9 / choices.fps), file) for i, file in enumerate(images)]
+        else:
+            self._images = sorted((_stamp_ns(file), file) for file in images)
+        rectified = bool(choices.rectified)
+        self._camera = choices.camera(rectified) or _own_camera(path, files, rectified)
+        self.frame_count = len(images)
 
     def __iter__(self) -> Iterator[Frame]:
+        return with_bad_frames(self._path, self._frames())
+
+    def _frames(self) -> Iterator[Frame | Unreadable]:
+        fitter = Fitter(self._path)
         for stamp_ns, file in self._images:
             try:
+                if file.stat().st_size > MAX_BYTES:
+                    raise InputError(f'the file is larger than {MAX_BYTES >> 20} MiB')
                 depth = decode_png(file.read_bytes())
-                frame = Frame(depth, self._camera.resized(*depth.shape[::-1]), stamp_ns)
-            except InputError as error:
-                raise InputError(f'{file}: {error}') from error
-            yield frame
+                yield Frame(
+                    depth,
+                    fitter.fitted(self._camera, *depth.shape[::-1]),
+                    stamp_ns,
+                    unit=self._unit,
+                )
+            except (InputError, OSError) as error:
+                yield Unreadable(stamp_ns, f'{file.name}: {error}')
+
+
+def _own_camera(path: Path, files: list[Path], rectified: bool) -> Camera:
+    for file in files:
+        if file.name.lower() in ('camera_info.yaml', 'camera_info.yml'):
+            return camera_from_yaml(file, rectified)
+    raise InputError(f'{path} has no camera_info.yaml: add one, or give --camera-info FILE')
 
 
 def _stamp_ns(file: Path) -> int:
-    if not file.stem.replace('.', '', 1).isdecimal() or Decimal(file.stem) >= 2**31:
-        raise InputError(f'{file} is not named by its stamp in seconds, as in 12.033.png')
+    if NANOSECONDS.fullmatch(file.stem):
+        return int(file.stem)
+    # 000017 is a frame's number. Taken for seconds, it would hide every fall.
+    is_numbered = re.fullmatch(r'0[0-9]+', file.stem)
+    if is_numbered or not SECONDS.fullmatch(file.stem) or Decimal(file.stem) >= 2**31:
+        raise InputError(
+            f'{file} is not named by its stamp in seconds, as in 12.033.png: give --fps to take '
+            'the images in order of name'
+        )
     return int(Decimal(file.stem) * 10**9)

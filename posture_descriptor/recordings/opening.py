@@ -4,6 +4,7 @@ from pathlib import Path
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.folder import FolderRecording
+from posture_descriptor.recordings.names import bag_files_in
 from posture_descriptor.recordings.npz import NpzRecording
 from posture_descriptor.recordings.recording import Choices, Recording
 
@@ -31,5 +32,22 @@ def open_recording(
     path = Path(path).expanduser()
     if not path.exists():
         raise InputError(f'there is no recording {path}')
-    del choices
-    return FolderRecording(path) if path.is_dir() else NpzRecording(path)
+    if path.name == 'metadata.yaml':
+        path = path.parent
+    if path.is_dir():
+        return _open_bag(path, choices) if bag_files_in(path) else FolderRecording(path, choices)
+    if not path.is_file():
+        raise InputError(f'{path} is no recording: it is no file or folder')
+    with path.open('rb') as file:
+        is_npz = file.read(2) == b'PK' or path.suffix.lower() == '.npz'
+    return NpzRecording(path, choices) if is_npz else _open_bag(path, choices)
+
+
+def _open_bag(path: Path, choices: Choices) -> Recording:
+    try:
+        from posture_descriptor.recordings.bags.reader import BagRecording
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f'reading {path} as a bag needs the Python packages rosbags, lz4 and zstandard: {error}'
+        ) from error
+    return BagRecording(path, choices)

@@ -8,8 +8,8 @@ from typing import Protocol
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera, Frame
+from posture_descriptor.depth.camera_info import camera_from_yaml
 from posture_descriptor.errors import InputError
 
 LOG = logging.getLogger(__name__)
@@ -55,6 +55,9 @@ class Choices:
             if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise InputError(f'{name} must be between {least:g} and {most}, not {value}')
 
+    def camera(self, rectified: bool) -> Camera | None:
+        return camera_from_yaml(self.camera_info, rectified) if self.camera_info else None
+
 
 class Fitter:
     """Fits a camera to images of another size, and says so once."""
@@ -62,8 +65,8 @@ class Fitter:
     def __init__(self, path: Path) -> None:
         self._path, self._has_warned = path, False
 
-    def fitted(self, camera: Camera, depth: Array) -> Camera:
-        fitted = camera.resized(depth.shape[1], depth.shape[0])
+    def fitted(self, camera: Camera, width: int, height: int) -> Camera:
+        fitted = camera.resized(width, height)
         if fitted is not camera and not self._has_warned:
             self._has_warned = True
             LOG.warning(

@@ -1,0 +1,94 @@
+"""MCAP, as mcap.dev specifies it. The libraries need the index, or drop the chunk that is cut."""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from math import inf
+from struct import iter_unpack
+from typing import IO
+
+from posture_descriptor.recordings.bags.storage import (
+    BagFile,
+    Message,
+    Topic,
+    chunk_content,
+    read_if,
+    read_sized,
+    ros2_type,
+    skip,
+    unpack,
+)  # fmt: skip
+
+MAGIC = b'\x89MCAP0\r\n'
+FOOTER, SCHEMA, CHANNEL, MESSAGE, CHUNK, STATISTICS, DATA_END = 2, 3, 4, 5, 6, 11, 15
+FOOTER_LAYOUT, FOOTER_SIZE = '<BQQ12x8s', 37
+
+
+class McapFile(BagFile):
+    def messages(self, wanted: Container[str]) -> Iterator[Message]:
+        with self.open() as stream:
+            skip(stream, len(MAGIC))
+            yield from _Walk(wanted).through(stream)
+
+    def _indexed_counts(self) -> Counter[Topic]:
+        walk = _Walk(())
+        with self.path.open('rb') as stream:
+            stream.seek(-FOOTER_SIZE, 2)
+            opcode, _, summary, magic = unpack(stream, FOOTER_LAYOUT)
+            if (opcode, magic) != (FOOTER, MAGIC) or not summary:
+                raise EOFError
+            stream.seek(summary)
+            if any(walk.through(stream)) or not walk.counts:
+                raise EOFError
+        counts: Counter[Topic] = Counter()
+        for channel, count in walk.counts.items():
+            counts[walk.topics[channel]] += count
+        return counts
+
+
+@dataclass
+class _Walk:
+    wanted: Container[str]
+    types: dict[int, str] = field(default_factory=dict)
+    topics: dict[int, Topic] = field(default_factory=dict)
+    counts: dict[int, int] = field(default_factory=dict)
+
+    def through(self, stream: IO[bytes], end: float = inf) -> Iterator[Message]:
+        while stream.tell() < end:
+            opcode, length = unpack(stream, '<BQ')
+            start = stream.tell()
+            if opcode in (DATA_END, FOOTER):
+                return
+            if not opcode:  # a power loss can leave zeros in place of the last blocks
+                raise EOFError
+            if opcode == MESSAGE:
+                channel, time_ns = unpack(stream, '<H4xQ8x')
+                topic = self.topics[channel]
+                data = read_if(topic.name in self.wanted, stream, length - 22)
+                yield Message(topic, time_ns, data)
+            elif opcode == CHUNK and end == inf:
+                yield from self._chunk(stream)
+            else:
+                self._note(opcode, stream)
+            skip(stream, start + length - stream.tell())
+
+    def _chunk(self, stream: IO[bytes]) -> Iterator[Message]:
+        (size,) = unpack(stream, '<16xQ4x')
+        compression = read_sized(stream).decode()
+        (stored,) = unpack(stream, '<Q')
+        if compression:
+            return self.through(chunk_content(stream, stored, compression), size)
+        return self.through(stream, stream.tell() + stored)
+
+    def _note(self, opcode: int, stream: IO[bytes]) -> None:
+        if opcode == SCHEMA:
+            (schema,) = unpack(stream, '<H')
+            self.types[schema] = read_sized(stream).decode()
+        elif opcode == CHANNEL:
+            channel, schema = unpack(stream, '<HH')
+            name, encoding = read_sized(stream).decode(), read_sized(stream).decode()
+            kind = ros2_type(self.types.get(schema, '')) if encoding in ('cdr', 'ros1') else ''
+            self.topics[channel] = Topic(name, kind, encoding == 'ros1')
+        elif opcode == STATISTICS:
+            skip(stream, 42)
+            self.counts = dict(iter_unpack('<HQ', read_sized(stream)))
