@@ -1,6 +1,7 @@
 """Writing results without ever leaving half a file."""
 
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,14 +20,33 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # a device or a pipe
         yield path
         return
-    if not path.parent.is_dir():
-        raise InputError(f'cannot write {path}: there is no folder {path.parent}')
-    target = path.resolve()
-    with TemporaryDirectory(prefix='.partial-', dir=target.parent) as folder:
-        scratch = Path(folder, path.name)
+    with _moved_into_place(path) as scratch:
         yield scratch
         with scratch.open('rb') as file:
             os.fsync(file.fileno())
+        if path.exists():  # a private file stays private
+            shutil.copymode(path, scratch)
+
+
+@contextmanager
+def creating_folder(path: Path) -> Iterator[Path]:
+    """A scratch path for a new folder, which becomes `path` only if the block succeeds."""
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(f'cannot write the folder {path}: it exists already')
+    with _moved_into_place(path) as scratch:
+        yield scratch
+
+
+@contextmanager
+def _moved_into_place(path: Path) -> Iterator[Path]:
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise InputError(f'cannot write {path}: there is no folder {path.parent}')
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f'cannot write {path}: the folder {target.parent} is read-only')
+    with TemporaryDirectory(prefix='.partial-', dir=target.parent) as folder:
+        scratch = Path(folder, path.name or target.name)
+        yield scratch
         scratch.replace(target)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -25,7 +26,9 @@ COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> int:
     use_one_thread()
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files go
     parser = argparse.ArgumentParser(
         prog='posture-descriptor', description='Postures of people from depth images.'
     )

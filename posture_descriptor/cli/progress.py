@@ -1,6 +1,6 @@
 """Long work: a progress bar on standard error, and several processes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TypeVar
 
 T = TypeVar('T')
@@ -10,7 +10,7 @@ DELAY = 1.0  # seconds; shorter work shows no bar
 
 def progress(
     items: Iterable[T], total: int | None = None, unit: str = 'frame', label: str = ''
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """The items. The bar shows only in a terminal, and is wiped at the end."""
     from tqdm import tqdm
 
@@ -19,7 +19,7 @@ def progress(
 
 def in_parallel(
     work: Callable[[T], R], items: Sequence[T], jobs: int, unit: str = 'recording'
-) -> Iterator[R]:
+) -> Generator[R, None, None]:
     """`work(item)` for each item, in order, with progress. One job stays in this process."""
     results: Iterable[R] = map(work, items)
     if jobs != 1 and len(items) > 1:

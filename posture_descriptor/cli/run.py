@@ -1,36 +1,129 @@
 """The run command."""
 
 import argparse
-import json
+import pickle
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from posture_descriptor.classifier import Classifier
-from posture_descriptor.cli.options import add_settings, settings_from
-from posture_descriptor.describer import Describer
-from posture_descriptor.files import replacing
-from posture_descriptor.postures.model import Model
-from posture_descriptor.recordings import open_recording
-from posture_descriptor.recordings.rows import json_row
+from posture_descriptor.cli.options import (
+    add_recording_options,
+    add_settings,
+    recording_from,
+    settings_from,
+)  # fmt: skip
+from posture_descriptor.cli.progress import in_parallel, progress
+from posture_descriptor.errors import InputError
+from posture_descriptor.files import check_not_an_input
 from posture_descriptor.settings import ClassifySettings, DescribeSettings, ModelSettings
+
+if TYPE_CHECKING:
+    from posture_descriptor.postures.model import Model
+    from posture_descriptor.recordings.labelling import Labelled, Watcher
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument('recordings', nargs='+', metavar='RECORDING')
-    parser.add_argument('--out', type=Path, metavar='FILE', help='Default: standard output.')
+    add = parser.add_argument
+    add('recordings', nargs='+', metavar='RECORDING', help='A bag, a folder of PNGs or an .npz.')
+    add(
+        '--out',
+        type=Path,
+        metavar='FILE',
+        help='A .jsonl, .csv, .mcap or .db3 file. Default: standard output.',
+    )
+    add('--format', choices=('jsonl', 'csv', 'bag'), help="Default: by --out's ending, else jsonl.")
+    add('--video', type=Path, metavar='FILE', help='Also film the results, as .mp4 or .gif.')
+    add('--quiet', action='store_true', help='Print no timeline.')
+    add_recording_options(parser)
     add_settings(parser, ModelSettings, DescribeSettings, ClassifySettings)
 
 
 def main(options: argparse.Namespace) -> None:
+    from posture_descriptor.postures.model import Model
+    from posture_descriptor.recordings.outputs import format_of, open_output
+    from posture_descriptor.recordings.timeline import Timeline
+
+    _check_paths(options)
+    options.format = options.format or format_of(options.out)
     model = Model.load(settings_from(options, ModelSettings).model)
     with ExitStack() as stack:
-        out = sys.stdout
-        if options.out:
-            out = stack.enter_context(stack.enter_context(replacing(options.out)).open('w'))
-        for path in options.recordings:
-            describer = Describer(model.grid, settings_from(options, DescribeSettings))
-            classifier = Classifier(model, settings_from(options, ClassifySettings))
-            for index, frame in enumerate(open_recording(path)):
-                report = classifier.classify(describer.describe(frame))
-                print(json.dumps(json_row(path, index, report)), file=out)
+        write = stack.enter_context(open_output(options.out, options.format))
+        for path, results in zip(options.recordings, _work(options, model, stack), strict=True):
+            timeline = Timeline(path)
+            for result in results:
+                write(path, result)
+                timeline.add(result)
+            if not options.quiet:
+                sys.stdout.flush()
+                print(timeline.text(), file=sys.stderr)
+
+
+def _check_paths(options: argparse.Namespace) -> None:
+    """Before any work, so that a slip in the last name does not cost an hour."""
+    for path in options.recordings:
+        if not path or not Path(path).expanduser().exists():
+            raise InputError(f'there is no recording {path}')
+    models = (
+        settings_from(options, ModelSettings).model,
+        settings_from(options, ClassifySettings).action_model,
+    )
+    inputs = *options.recordings, *models, options.config, options.camera_info
+    check_not_an_input(options.out, inputs)
+    check_not_an_input(options.video, inputs)
+    if options.out and options.video and options.out.resolve() == options.video.resolve():
+        raise InputError(f'--out and --video are both {options.out}')
+
+
+def _work(
+    options: argparse.Namespace, model: 'Model', stack: ExitStack
+) -> Iterator[Iterator['Labelled']]:
+    """Each recording's results in turn."""
+    paths, watch = options.recordings, None
+    if options.video:
+        from posture_descriptor.drawing.video import open_video
+
+        watch = stack.enter_context(open_video(options.video)).add
+    if watch or options.jobs == 1 or len(paths) == 1:
+        return (_label(options, model, path, watch) for path in paths)
+    # Results wait in private files, not in memory, until their turn.
+    folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+    files = in_parallel(partial(_spool, options, model, folder), paths, options.jobs)
+    return map(_unspool, stack.enter_context(closing(files)))
+
+
+def _label(
+    options: argparse.Namespace,
+    model: 'Model',
+    path: str,
+    watch: 'Watcher | None' = None,
+    show: bool = True,
+) -> Iterator['Labelled']:
+    from posture_descriptor.classifier import Classifier
+    from posture_descriptor.describer import Describer
+    from posture_descriptor.recordings.labelling import labelled
+
+    describer = Describer(model.grid, settings_from(options, DescribeSettings))
+    classifier = Classifier(model, settings_from(options, ClassifySettings))
+    recording = recording_from(options, path)
+    frames = progress(recording, recording.frame_count, label=path) if show else recording
+    return labelled(frames, describer, classifier, watch)
+
+
+def _spool(options: argparse.Namespace, model: 'Model', folder: str, path: str) -> Path:
+    with NamedTemporaryFile(dir=folder, delete=False) as file:
+        for result in _label(options, model, path, show=False):
+            is_needed = options.format == 'bag'
+            pickle.dump(result if is_needed else replace(result, description=None), file)
+    return Path(file.name)
+
+
+def _unspool(path: Path) -> Iterator['Labelled']:
+    with path.open('rb') as file:
+        while file.peek(1):
+            yield pickle.load(file)
+    path.unlink()

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from posture_descriptor.errors import InputError
+from posture_descriptor.recordings.bags import needing_packages
 from posture_descriptor.recordings.folder import FolderRecording
 from posture_descriptor.recordings.names import bag_files_in
 from posture_descriptor.recordings.npz import NpzRecording
@@ -44,10 +45,6 @@ def open_recording(
 
 
 def _open_bag(path: Path, choices: Choices) -> Recording:
-    try:
+    with needing_packages(f'reading {path} as a bag'):
         from posture_descriptor.recordings.bags.reader import BagRecording
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f'reading {path} as a bag needs the Python packages rosbags, lz4 and zstandard: {error}'
-        ) from error
     return BagRecording(path, choices)
