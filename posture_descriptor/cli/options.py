@@ -23,7 +23,8 @@ def add_settings(parser: argparse.ArgumentParser, *groups: type[Settings]) -> No
         help="The nodes' parameter file. Options override it.",
     )
     for item in (item for group in groups for item in fields(group)):
-        kind, text = type(item.default), item.metadata['description']
+        kind: type = type(item.default)
+        text = item.metadata['description']
         how: dict[str, Any] = {'type': kind, 'metavar': 'TEXT' if kind is str else 'N'}
         if kind is bool:
             how = {'action': 'store_true'}

@@ -87,7 +87,9 @@ def _numbers(
     if isinstance(value, dict):
         value = {str(name).lower(): item for name, item in value.items()}.get('data')
     rows = value[:MOST_NUMBERS] if isinstance(value, list) else [value]
-    items = [x for row in rows for x in (row[:MOST_NUMBERS] if isinstance(row, list) else [row])]
+    items: list[Any] = [
+        x for row in rows for x in (row[:MOST_NUMBERS] if isinstance(row, list) else [row])
+    ]
     try:
         numbers = list(map(float, items))
     except (TypeError, ValueError, OverflowError) as error:

@@ -29,7 +29,7 @@ class NpzRecording:
             shape, self._by_columns, self._dtype = _read_header(file)
             if len(shape) != 3 or self._dtype.kind not in 'uif':
                 raise InputError(
-                    f'depth must be frames x rows x columns of numbers, not {shape} of {self._dtype}'
+                    f'depth must be frames x rows x columns, not {shape} of {self._dtype}'
                 )
             if not 0 < shape[0] <= MAX_FRAMES:
                 raise InputError(f'it has {shape[0]} frames, not between 1 and {MAX_FRAMES}')

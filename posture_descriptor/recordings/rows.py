@@ -30,10 +30,10 @@ def json_row(recording: str, result: Labelled) -> dict[str, Any]:
 def csv_rows(recording: str, result: Labelled) -> Iterator[list[Any]]:
     """One for each person, or one without a person."""
     frame = json_row(recording, result)
-    people = {person['id']: person for person in frame['people']}
+    people: dict[Any, dict[str, Any]] = {person['id']: person for person in frame['people']}
     # An action may end after its person has left.
     people |= {e['id']: {'id': e['id']} for e in frame['events'] if e['id'] not in people}
-    for key, person in people.items() or [(None, {})]:
+    for key, person in (people or {None: {}}).items():
         row = frame | person | dict(zip('xyz', person.get('position', ()), strict=False))
         row['zones'] = '|'.join(person.get('zones', ()))
         row['events'] = '|'.join(
@@ -61,12 +61,12 @@ def _person(posture: Posture) -> dict[str, Any]:
         'position': [_rounded(value) for value in person.position],
         'top_height': _rounded(person.top_height),
         'support_height': _rounded(person.support_height),
-        'seen': person.seen,
-        'cut': person.cut,
+        'seen': bool(person.seen),
+        'cut': bool(person.cut),
         'zones': list(posture.zones),
         'time_on_floor': _rounded(posture.time_on_floor),
     }
 
 
 def _rounded(value: float) -> float | None:
-    return round(value, 3) if isfinite(value) else None
+    return round(float(value), 3) if isfinite(value) else None

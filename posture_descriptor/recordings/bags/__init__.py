@@ -13,5 +13,5 @@ def needing_packages(purpose: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise InputError(
-            f'{purpose} needs the Python packages rosbags, lz4 and zstandard: {error}'
+            f'{purpose} needs the Python packages rosbags and mcap: {error}'
         ) from error

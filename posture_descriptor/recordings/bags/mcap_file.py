@@ -1,11 +1,15 @@
-"""MCAP, as mcap.dev specifies it. The libraries need the index, or drop the chunk that is cut."""
+"""MCAP. The library's readers need the index, or else drop the chunk that is cut."""
 
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from io import BytesIO
 from math import inf
-from struct import iter_unpack
 from typing import IO
+
+from mcap.data_stream import ReadDataStream
+from mcap.opcode import Opcode
+from mcap.records import Channel, Schema, Statistics
 
 from posture_descriptor.recordings.bags.storage import (
     BagFile,
@@ -20,7 +24,7 @@ from posture_descriptor.recordings.bags.storage import (
 )  # fmt: skip
 
 MAGIC = b'\x89MCAP0\r\n'
-FOOTER, SCHEMA, CHANNEL, MESSAGE, CHUNK, STATISTICS, DATA_END = 2, 3, 4, 5, 6, 11, 15
+MAX_SCHEMA = 16 << 20
 FOOTER_LAYOUT, FOOTER_SIZE = '<BQQ12x8s', 37
 
 
@@ -35,7 +39,7 @@ class McapFile(BagFile):
         with self.path.open('rb') as stream:
             stream.seek(-FOOTER_SIZE, 2)
             opcode, _, summary, magic = unpack(stream, FOOTER_LAYOUT)
-            if (opcode, magic) != (FOOTER, MAGIC) or not summary:
+            if (opcode, magic) != (Opcode.FOOTER, MAGIC) or not summary:
                 raise EOFError
             stream.seek(summary)
             if any(walk.through(stream)) or not walk.counts:
@@ -57,19 +61,19 @@ class _Walk:
         while stream.tell() < end:
             opcode, length = unpack(stream, '<BQ')
             start = stream.tell()
-            if opcode in (DATA_END, FOOTER):
+            if opcode in (Opcode.DATA_END, Opcode.FOOTER):
                 return
             if not opcode:  # a power loss can leave zeros in place of the last blocks
                 raise EOFError
-            if opcode == MESSAGE:
+            if opcode == Opcode.MESSAGE:
                 channel, time_ns = unpack(stream, '<H4xQ8x')
                 topic = self.topics[channel]
                 data = read_if(topic.name in self.wanted, stream, length - 22)
                 yield Message(topic, time_ns, data)
-            elif opcode == CHUNK and end == inf:
+            elif opcode == Opcode.CHUNK and end == inf:
                 yield from self._chunk(stream)
-            else:
-                self._note(opcode, stream)
+            elif opcode in (Opcode.SCHEMA, Opcode.CHANNEL, Opcode.STATISTICS):
+                self._note(opcode, ReadDataStream(BytesIO(read(stream, length, MAX_SCHEMA))))
             skip(stream, start + length - stream.tell())
 
     def _chunk(self, stream: IO[bytes]) -> Iterator[Message]:
@@ -80,15 +84,14 @@ class _Walk:
             return self.through(chunk_content(stream, stored, compression), size)
         return self.through(stream, stream.tell() + stored)
 
-    def _note(self, opcode: int, stream: IO[bytes]) -> None:
-        if opcode == SCHEMA:
-            (schema,) = unpack(stream, '<H')
-            self.types[schema] = read_sized(stream).decode()
-        elif opcode == CHANNEL:
-            channel, schema = unpack(stream, '<HH')
-            name, encoding = read_sized(stream).decode(), read_sized(stream).decode()
-            kind = ros2_type(self.types.get(schema, '')) if encoding in ('cdr', 'ros1') else ''
-            self.topics[channel] = Topic(name, kind, encoding == 'ros1')
-        elif opcode == STATISTICS:
-            skip(stream, 42)
-            self.counts = dict(iter_unpack('<HQ', read_sized(stream)))
+    def _note(self, opcode: int, record: ReadDataStream) -> None:
+        if opcode == Opcode.SCHEMA:
+            schema = Schema.read(record)
+            self.types[schema.id] = ros2_type(schema.name)
+        elif opcode == Opcode.CHANNEL:
+            channel = Channel.read(record)
+            encoding = channel.message_encoding
+            kind = self.types.get(channel.schema_id, '') if encoding in ('cdr', 'ros1') else ''
+            self.topics[channel.id] = Topic(channel.topic, kind, encoding == 'ros1')
+        else:
+            self.counts = Statistics.read(record).channel_message_counts

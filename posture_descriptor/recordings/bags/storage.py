@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple, cast
 
 import lz4.frame
 import zstandard
+from mcap.exceptions import McapError
 
 from posture_descriptor.errors import InputError
 
@@ -25,6 +26,7 @@ DAMAGE = (
     OSError,
     OverflowError,
     RuntimeError,  # from lz4
+    McapError,
     struct.error,
     sqlite3.DatabaseError,
     zstandard.ZstdError,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Final
 
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
@@ -26,7 +26,7 @@ TOPICS = {
     'posture_events': OURS + 'PostureEvent',
 }
 STORAGES = {'.mcap': StoragePlugin.MCAP, '.db3': StoragePlugin.SQLITE3}
-VERSION = 8  # of the metadata; Humble cannot read 9
+VERSION: Final = 8  # of the metadata; Humble cannot read 9
 STEP_NS = 33_000_000
 
 
@@ -98,7 +98,8 @@ class BagWriter:
 
 @cache
 def our_types() -> Typestore:
-    store, types = get_typestore(Stores.ROS2_HUMBLE), {}
+    store = get_typestore(Stores.ROS2_HUMBLE)
+    types: dict[str, Any] = {}
     for file in _definitions().glob('*.msg'):
         types |= get_types_from_msg(file.read_text(encoding='utf-8'), OURS + file.stem)
     store.register(types)
