@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support.rooms import BEDROOM, WALL, filmed, labels, watched
+from support.scenes import reports
+
+from training.demo_recording import living_room
+from training.simulator.actor import Actor
+from training.simulator.film import bare_room
+from training.simulator.shapes import box
+
+LOOKING_UP = replace(WALL, position=(0, 0, 1.3), pitch=-16)
+
+
+def errors(report, viewpoint):
+    """Metres of height and degrees of tilt."""
+    camera = report.scene.floor_pose.inverse
+    tilt = np.arccos(min(camera.rotation[2] @ viewpoint.floor.up, 1))
+    return abs(camera.position[2] - viewpoint.floor.height), np.degrees(tilt)
+
+
+@pytest.mark.parametrize(
+    ('height', 'pitch', 'roll'),
+    [(0.4, 0, 0), (1.0, 10, -20), (1.6, 25, 35), (2.4, 40, -10), (2.6, 88, 0)],
+)
+def test_the_floor_is_found_under_any_tilt_and_roll(height, pitch, roll):
+    viewpoint = replace(WALL, position=(1, 0, height), pitch=pitch, roll=roll)
+    report = watched(things=living_room(), viewpoint=viewpoint, seconds=0.3)[-1]
+    metres, degrees = errors(report, viewpoint)
+    assert report.scene.floor_source == 'seen'
+    assert metres < 0.04
+    assert degrees < 1.5
+
+
+@pytest.mark.parametrize(
+    'things', [BEDROOM, [*bare_room(), box((3.2, 0, 0.72), (1.6, 2.4, 0.05))]], ids=['bed', 'table']
+)
+def test_furniture_that_fills_more_of_the_view_is_not_the_floor(things):
+    viewpoint = replace(WALL, position=(2.0, 0, 1.7), pitch=42)
+    report = watched(things=things, viewpoint=viewpoint, seconds=0.3)[-1]
+    assert errors(report, viewpoint)[0] < 0.05
+
+
+def test_with_no_floor_in_view_a_level_camera_is_assumed():
+    report = watched(Actor((2.5, 0)).stay(0.5), viewpoint=LOOKING_UP)[-1]
+    assert (report.scene.floor_source, report.judges_falls) == ('assumed', False)
+    assert len(report.postures) == 1
+
+
+def test_a_floor_that_leaves_the_view_is_remembered():
+    def viewpoint(time):
+        return replace(LOOKING_UP, pitch=max(10 - 13 * time, LOOKING_UP.pitch))
+
+    report = watched(Actor().stay(3), things=living_room(), viewpoint=viewpoint)[-1]
+    assert (report.scene.floor_source, labels(report)) == ('remembered', ['standing'])
+    assert errors(report, LOOKING_UP)[1] < 5
+
+
+def test_a_given_height_and_pitch_are_used():
+    frames = filmed(Actor((2.5, 0)).stay(0.5), viewpoint=LOOKING_UP)
+    report = reports(frames, camera_height=1.3, camera_pitch=-16)[-1]
+    assert (report.scene.floor_source, labels(report)) == ('given', ['standing'])
+    assert report.postures[0].person.top_height == pytest.approx(1.75, abs=0.06)
