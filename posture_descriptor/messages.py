@@ -1,6 +1,7 @@
 """Between our results and the messages in msg/, for rclpy and for bag libraries alike."""
 
 from collections.abc import Callable
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,20 @@ from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.geometry import Pose
 from posture_descriptor.results import (
-    Description, Descriptor, Event, FloorSource, Person, Posture, Report, Scene, Zone,
+    Description,
+    Descriptor,
+    Event,
+    FloorSource,
+    Person,
+    Posture,
+    Report,
+    Scene,
+    Zone,
 )  # fmt: skip
 
 OURS = 'posture_descriptor/msg/'
 SEEING, BLIND = 0, 1
+MOST_LISTED = 512  # people in one message: all that every camera can see, and as many hidden
 FLOOR_SOURCES: tuple[FloorSource, ...] = ('seen', 'remembered', 'given', 'assumed')
 
 
@@ -70,7 +80,13 @@ class MessageWriter:
         )
 
     def _like(self, name: str, result: object, **converted: Any) -> Any:
-        return self._make(OURS + name, **vars(result) | converted)
+        # rclpy aborts on a NumPy bool, or on an int where a float belongs.
+        kinds = type(result).__annotations__
+        plain = {
+            key: kinds[key](value) if kinds[key] in (bool, int, float, str) else value
+            for key, value in vars(result).items()
+        }
+        return self._make(OURS + name, **plain | converted)
 
     def _person(self, person: Person) -> Any:
         cylinder = self._like('Cylinder', person.cylinder, base=self.point(*person.cylinder.base))
@@ -101,6 +117,10 @@ def read_pose(position: Any, orientation: Any) -> Pose:
 
 def read_description(message: Any) -> Description:
     grid = Grid(message.grid.sections, message.grid.circles, message.grid.sectors)
+    if len(message.descriptors) > MOST_LISTED:
+        raise InputError(
+            f'{len(message.descriptors)} people are listed; the limit is {MOST_LISTED}'
+        )
     descriptors = []
     for item in message.descriptors:
         cells = np.asarray(item.occupancy, np.float32)
@@ -138,6 +158,8 @@ def _xyz(point: Any) -> tuple[float, float, float]:
 def _person(m: Any) -> Person:
     shape = m.cylinder
     cylinder = Cylinder(_xyz(shape.base), shape.height, shape.radius, shape.heading)
+    if not all(map(isfinite, (*_xyz(m.position), m.top_height))):
+        raise InputError(f'the position or height of person {m.id} is not finite')
     heights = m.top_height, m.support_height
     return Person(m.id, _xyz(m.position), *heights, m.point_count, m.cut, m.seen, cylinder)
 

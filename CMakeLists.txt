@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.16)
+project(posture_descriptor)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(std_msgs REQUIRED)
+
+file(GLOB messages RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS msg/*.msg)
+rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES geometry_msgs std_msgs)
+
+# Into the package that holds the generated messages: ament_python_install_package would clash.
+ament_get_python_install_dir(python_dir)
+install(DIRECTORY ${PROJECT_NAME} DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY config launch resource DESTINATION share/${PROJECT_NAME})
+
+foreach(name classifier_node descriptor_node mqtt_node play_bag player_node viewer_node)
+  install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
+endforeach()
+install(PROGRAMS scripts/posture-descriptor DESTINATION bin)
+install(PROGRAMS scripts/posture-descriptor DESTINATION lib/${PROJECT_NAME})
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

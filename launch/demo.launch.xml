@@ -1,0 +1,13 @@
+<?xml version="1.0"?>
+<launch>
+  <arg name="recording" default="$(find-pkg-share posture_descriptor)/resource/demo.npz" description="Played in a loop. The default is one simulated person."/>
+  <arg name="segmented" default="true" description="false for a recording of a whole room."/>
+  <arg name="namespace" default="posture_demo" description="Keeps the demo away from real alarms."/>
+  <arg name="viewer" default="false" description="Also publish overlay and markers."/>
+
+  <include file="$(dirname)/posture.launch.xml"/>
+  <node pkg="posture_descriptor" exec="player_node" namespace="$(var namespace)" output="screen">
+    <param name="recording" value="$(var recording)" type="str"/>
+    <param name="loop" value="true"/>
+  </node>
+</launch>

@@ -1,0 +1,37 @@
+<?xml version="1.0"?>
+<launch>
+  <arg name="depth_topic" default="depth/image" description="Depth Image, its compressedDepth topic, or a PointCloud2."/>
+  <arg name="camera_info_topic" default="depth/camera_info" description="Left as it is, it stands for the camera_info beside depth_topic."/>
+  <arg name="mask_topic" default="" description="Masks from your own detector, in place of ours."/>
+  <arg name="namespace" default="" description="Of the nodes and their topics."/>
+  <arg name="viewer" default="false" description="Also publish overlay and markers."/>
+  <arg name="config" default="$(find-pkg-share posture_descriptor)/config/posture.yaml" description="Parameter file. The arguments below override it, if given."/>
+  <arg name="model" default="" description="Posture model file."/>
+  <arg name="segmented" default="" description="true if the depth holds one person and nothing else."/>
+  <arg name="camera_height" default="" description="Metres above the floor, if that is out of view."/>
+  <arg name="camera_pitch" default="" description="Degrees below level, with camera_height."/>
+  <arg name="base_frame" default="" description="TF frame that lies on the floor."/>
+  <arg name="fixed_frame" default="" description="TF frame to track and report in."/>
+  <arg name="use_sim_time" default="" description="true to stamp diagnostics by /clock."/>
+
+  <group>
+    <push-ros-namespace namespace="$(var namespace)"/>
+    <set_remap from="depth/image" to="$(var depth_topic)"/>
+    <set_remap from="depth/camera_info" to="$(var camera_info_topic)"/>
+
+    <set_parameters_from_file filename="$(var config)"/>
+    <set_parameter name="model" value="$(var model)" if="$(eval '&quot;$(var model)&quot; != &quot;&quot;')"/>
+    <set_parameter name="segmented" value="$(var segmented)" if="$(eval '&quot;$(var segmented)&quot; != &quot;&quot;')"/>
+    <set_parameter name="camera_height" value="$(var camera_height)" if="$(eval '&quot;$(var camera_height)&quot; != &quot;&quot;')"/>
+    <set_parameter name="camera_pitch" value="$(var camera_pitch)" if="$(eval '&quot;$(var camera_pitch)&quot; != &quot;&quot;')"/>
+    <set_parameter name="base_frame" value="$(var base_frame)" if="$(eval '&quot;$(var base_frame)&quot; != &quot;&quot;')"/>
+    <set_parameter name="fixed_frame" value="$(var fixed_frame)" if="$(eval '&quot;$(var fixed_frame)&quot; != &quot;&quot;')"/>
+    <set_parameter name="use_sim_time" value="$(var use_sim_time)" if="$(eval '&quot;$(var use_sim_time)&quot; != &quot;&quot;')"/>
+    <set_parameter name="use_mask" value="true" if="$(eval '&quot;$(var mask_topic)&quot; != &quot;&quot;')"/>
+    <set_remap from="mask" to="$(var mask_topic)" if="$(eval '&quot;$(var mask_topic)&quot; != &quot;&quot;')"/>
+
+    <node pkg="posture_descriptor" exec="descriptor_node" output="screen"/>
+    <node pkg="posture_descriptor" exec="classifier_node" output="screen"/>
+    <node pkg="posture_descriptor" exec="viewer_node" output="screen" if="$(var viewer)"/>
+  </group>
+</launch>

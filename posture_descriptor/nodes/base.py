@@ -1,0 +1,183 @@
+"""What our nodes share: parameters, the lifecycle, diagnostics and a clean exit."""
+
+import signal
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
+
+import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.signals import SignalHandlerOptions
+
+from posture_descriptor.errors import InputError
+from posture_descriptor.nodes.health import Health
+from posture_descriptor.nodes.parameters import declare, misspelt, settings_of
+from posture_descriptor.nodes.settings import LifecycleSettings
+from posture_descriptor.settings import Settings
+
+S = TypeVar('S', bound=Settings)
+TICK, DIAGNOSE_EVERY = 0.25, 1.0  # seconds
+
+
+class Unwatched(ReentrantCallbackGroup):  # type: ignore[misc]
+    """Keeps its members out of the wait set, which rclpy builds anew twice for each message."""
+
+    def can_execute(self, entity: object) -> bool:
+        return False
+
+
+class BaseNode(LifecycleNode):  # type: ignore[misc]
+    """Subclasses override `configure`, `start`, `stop` and `diagnose`.
+
+    Setting a parameter calls `configure` and then, if the node is active, `stop` and `start`.
+    An exception in any callback becomes the last error in the diagnostics, and the node goes on.
+    """
+
+    def __init__(self, name: str, *groups: type[Settings]) -> None:
+        super().__init__(name)
+        self.health = Health(self.get_logger())
+        self.unwatched = Unwatched()
+        self.ticking: list[Callable[[], None]] = []  # called every TICK while active
+        self.active = False
+        self.exit_code: int | None = None  # set it to end the process
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+
+        given = {key: parameter.value for key, parameter in self._parameter_overrides.items()}
+        groups = LifecycleSettings, *groups
+        self._settings = {group: settings_of(group, given) for group in groups}
+        for settings in self._settings.values():
+            declare(self, settings)
+        for warning in misspelt(given, list(self.get_parameters_by_prefix(''))):
+            self.health.warn(warning)
+        self.add_on_set_parameters_callback(self._change)
+
+        self._diagnostics = self.publisher(DiagnosticArray, '/diagnostics')
+        self.every(DIAGNOSE_EVERY, self._publish_diagnostics)
+        self._ticker = self.every(TICK, self._tick)
+        self._ticker.cancel()
+
+    def configure(self) -> None:
+        """Build what follows from the settings, or raise InputError and change nothing."""
+
+    def start(self) -> None:
+        """Subscribe and connect."""
+
+    def stop(self) -> None:
+        """Undo `start`. Also runs when the process ends."""
+
+    def diagnose(self) -> Mapping[str, object]:
+        """Values for /diagnostics, once a second while active. May also report to `health`."""
+        return {}
+
+    def settings(self, group: type[S]) -> S:
+        return cast(S, self._settings[group])
+
+    def publisher(self, message_type: type, topic: str, qos: Any = 10) -> Any:
+        return self.create_publisher(message_type, topic, qos, callback_group=self.unwatched)
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> Any:
+        """A timer that also runs when simulated time stands still."""
+        return self.create_timer(seconds, callback, clock=self._steady_clock)
+
+    def on_configure(self, state: object) -> Any:
+        return self._attempt(self.configure)
+
+    def on_activate(self, state: object) -> Any:
+        return self._attempt(self._activate)
+
+    def on_deactivate(self, state: object) -> Any:
+        return self._attempt(self.deactivate)
+
+    on_shutdown = on_deactivate
+
+    def deactivate(self) -> None:
+        if self.active:
+            self.active = False
+            self._ticker.cancel()
+            self.stop()
+
+    def report(self, error: Exception) -> None:
+        self.health.error(_explained(error))
+
+    def _activate(self) -> None:
+        self.start()
+        self._ticker.reset()
+        self.active = True
+
+    def _attempt(self, step: Callable[[], None]) -> Any:
+        try:
+            step()
+        except Exception as error:  # rclpy would swallow it without a word
+            self.report(error)
+            return TransitionCallbackReturn.FAILURE
+        return TransitionCallbackReturn.SUCCESS
+
+    def _change(self, parameters: list[Any]) -> Any:
+        before, changes = self._settings, {item.name: item.value for item in parameters}
+        try:
+            after = {g: settings_of(g, vars(old) | changes) for g, old in before.items()}
+            self._settings = after
+            if after != before:
+                self.configure()
+        except Exception as error:
+            self._settings = before
+            reason = f'cannot set {", ".join(changes)}: {_explained(error)}'
+            return SetParametersResult(successful=False, reason=reason)
+        if self.active and after != before:
+            self.deactivate()
+            self._attempt(self._activate)
+        return SetParametersResult(successful=True)
+
+    def _tick(self) -> None:
+        for callback in tuple(self.ticking):
+            callback()
+
+    def _publish_diagnostics(self) -> None:
+        state, values = ('active', self.diagnose()) if self.active else ('inactive', {})
+        status = self.health.status(self.get_fully_qualified_name(), state, values)
+        message = DiagnosticArray(status=[status])
+        message.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(message)
+
+
+def run(make_node: Callable[[], BaseNode]) -> int:
+    """Spins the node until SIGINT, SIGTERM or its own end, and gives the exit code."""
+    # rclpy's own handlers would shut the context down under a callback that is still publishing.
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: signals.append(number))
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+        node = make_node()
+    except (InputError, RuntimeError) as error:  # the second is for bad --ros-args
+        print(f'posture_descriptor: {error}', file=sys.stderr)
+        return 1
+    success = TransitionCallbackReturn.SUCCESS
+    if node.settings(LifecycleSettings).autostart and (
+        node.trigger_configure() != success or node.trigger_activate() != success
+    ):
+        node.exit_code = 1
+    executor = SingleThreadedExecutor()
+    executor.add_node(node)
+    while not signals and node.exit_code is None:
+        try:
+            executor.spin_once()
+        except Exception as error:
+            node.report(error)
+    node.deactivate()
+    executor.shutdown()
+    node.destroy_node()
+    rclpy.shutdown()
+    # Python restores the default handlers as it exits, and ros2 launch repeats a Ctrl-C.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    return node.exit_code or 0
+
+
+def _explained(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else f'{type(error).__name__}: {error}'

@@ -1,0 +1,71 @@
+"""Descriptors in, postures and events out."""
+
+from time import monotonic
+from typing import Any
+
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_msgs.msg import String
+
+from posture_descriptor.classifier import Classifier
+from posture_descriptor.messages import read_description, stamp_ns_of
+from posture_descriptor.msg import DescriptorArray, PostureArray, PostureEvent
+from posture_descriptor.nodes.base import BaseNode, run
+from posture_descriptor.nodes.conversion import WRITER
+from posture_descriptor.nodes.following import Following
+from posture_descriptor.nodes.traffic import SILENT_AFTER, Traffic
+from posture_descriptor.postures.model import Model
+from posture_descriptor.settings import ClassifySettings, ModelSettings
+
+SETTINGS = ModelSettings, ClassifySettings
+EVENT_QOS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class ClassifierNode(BaseNode):
+    def __init__(self) -> None:
+        super().__init__('classifier_node', *SETTINGS)
+        self._postures = self.publisher(PostureArray, 'postures', 30)
+        self._label = self.publisher(String, 'posture_label', 30)
+        self._events = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
+        self._descriptors = Following(self, [DescriptorArray], 'descriptors', self._classify)
+        self._traffic = Traffic()
+
+    def configure(self) -> None:
+        model = Model.load(self.settings(ModelSettings).model)
+        self._classifier = Classifier(model, self.settings(ClassifySettings))
+
+    def start(self) -> None:
+        self._traffic.resume()
+        self._descriptors.open()
+
+    def stop(self) -> None:
+        self._descriptors.close()
+        # What happened during a pause is unknown, so nobody's past may be carried across it.
+        self._classifier = Classifier(self._classifier.model, self.settings(ClassifySettings))
+
+    def diagnose(self) -> dict[str, object]:
+        if self._traffic.silence > SILENT_AFTER:
+            cause = 'see its diagnostics' if self._descriptors.publishers else 'start it'
+            self.health.warn(f'nothing on {self._descriptors.topic} from descriptor_node: {cause}')
+        return self._traffic.values()
+
+    def _classify(self, message: Any) -> None:
+        arrived = monotonic()
+        self._traffic.arrive(stamp_ns_of(message))
+        try:
+            report = self._classifier.classify(read_description(message))
+        except Exception:
+            self._traffic.refused += 1
+            raise
+        for event in report.events:
+            self._events.publish(WRITER.posture_event(event, report.scene))
+            kind = '' if event.type == 'posture_changed' else f'{event.type}, '
+            self.get_logger().info(f'person {event.person_id}: {kind}{event.label}')
+        if self._postures.get_subscription_count():
+            self._postures.publish(WRITER.posture_array(report))
+        if self._label.get_subscription_count():
+            self._label.publish(String(data=report.nearest_label))
+        self._traffic.answer(arrived)
+
+
+def main() -> int:
+    return run(ClassifierNode)

@@ -1,0 +1,150 @@
+"""Depth frames from whatever a camera publishes."""
+
+from collections.abc import Callable
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from sensor_msgs.msg import CompressedImage, Image, PointCloud2
+
+from posture_descriptor.depth import Camera, Frame
+from posture_descriptor.depth.camera_info import camera_from_yaml, raw_topic
+from posture_descriptor.depth.compressed import decode_depth
+from posture_descriptor.errors import InputError
+from posture_descriptor.messages import stamp_ns_of
+from posture_descriptor.nodes.backlog import Backlog, NotYetError
+from posture_descriptor.nodes.base import BaseNode
+from posture_descriptor.nodes.calibration import Calibration
+from posture_descriptor.nodes.following import Following, type_name
+from posture_descriptor.nodes.projection import Projector
+from posture_descriptor.nodes.settings import InputSettings
+from posture_descriptor.nodes.traffic import SILENT_AFTER, Traffic
+
+TYPES = (Image, CompressedImage, PointCloud2)
+RETRY, LONGEST_TURN = 0.008, 0.05  # seconds; after a turn, other callbacks get theirs
+
+
+def given_camera(settings: InputSettings) -> Camera | None:
+    path = settings.camera_info_file
+    return camera_from_yaml(Path(path).expanduser()) if path else None
+
+
+class DepthSubscription:
+    """Calls `on_frame` with each frame, in order. That may raise NotYetError to get it again.
+
+    Make it once, then `open` it in the node's `start`, `close` it in `stop`, and return
+    `diagnose()` from the node's own.
+    """
+
+    def __init__(
+        self,
+        node: BaseNode,
+        on_frame: Callable[[Frame], None],
+        topic: str = 'depth/image',
+        info_topic: str = 'depth/camera_info',
+    ) -> None:
+        self.topic: str = node.resolve_topic_name(topic)
+        self.traffic = Traffic()
+        self._node, self._on_frame = node, on_frame
+        likeliest = Image if raw_topic(self.topic) == self.topic else CompressedImage
+        self._depth = Following(node, [likeliest, *TYPES], topic, self._receive)
+        self._calibration = Calibration(node, self.topic, info_topic)
+        self._projector = Projector()
+        self._backlog = Backlog(1)
+        self._retry: Any = None
+
+    def open(self, settings: InputSettings, camera: Camera | None = None) -> None:
+        """`camera` stands in for camera_info: see `given_camera`."""
+        self._backlog = Backlog(settings.queue_size)
+        self.traffic.resume()
+        self._calibration.open(settings.intrinsics, camera)
+        self._depth.open(depth=2 * settings.queue_size + 2)
+
+    def close(self) -> None:
+        self._depth.close()
+        self._calibration.close()
+        self._retry_soon(False)
+
+    def diagnose(self) -> dict[str, object]:
+        if self.traffic.silence > SILENT_AFTER:
+            self._node.health.error(self._why_silent())
+        if self.traffic.stamps_stand_still:
+            self._node.health.warn(f'the stamps on {self.topic} do not advance, so labels cannot')
+        if self.traffic.is_falling_behind():
+            self._node.health.warn(f'frames of {self.topic} are being dropped or lost')
+        reliability = 'reliable' if self._depth.reliable else 'best effort'
+        return {'topic': self.topic, 'reliability': reliability, **self.traffic.values()}
+
+    def _receive(self, message: Any) -> None:
+        self._enqueue(message)
+        self._work()
+
+    def _enqueue(self, message: Any) -> None:
+        self.traffic.arrive(stamp_ns_of(message))
+        self._backlog.add(message)
+
+    def _work(self) -> None:
+        backlog, end = self._backlog, monotonic() + LONGEST_TURN
+        while monotonic() < end:
+            for message in self._depth.waiting():
+                self._enqueue(message)
+            self.traffic.dropped += backlog.shed()
+            if not backlog.items or not self._try_first():
+                break
+        self._retry_soon(bool(backlog.items) and not backlog.stuck)
+
+    def _try_first(self) -> bool:
+        item = self._backlog.items[0]
+        try:
+            item.frame = item.frame or self._decode(item.message)
+            self._on_frame(item.frame)
+            self.traffic.answer(item.arrived)
+        except NotYetError as lack:
+            self.traffic.refused += self._backlog.hold()
+            if self._backlog.stuck:
+                self._node.health.error(str(lack))
+            return False
+        except InputError as error:
+            self.traffic.refused += 1
+            self._node.health.error(f'{self.topic}: {error}')
+        except Exception as error:
+            self.traffic.refused += 1
+            self._node.report(error)
+        self._backlog.finish()
+        return True
+
+    def _retry_soon(self, wanted: bool) -> None:
+        # Made only when needed, since even a cancelled timer costs time in every wait.
+        if wanted and not self._retry:
+            self._retry = self._node.every(RETRY, self._work)
+        elif self._retry and not wanted:
+            self._node.destroy_timer(self._retry)
+            self._retry = None
+
+    def _decode(self, message: Any) -> Frame:
+        if isinstance(message, PointCloud2):
+            from posture_descriptor.nodes.clouds import points_of
+
+            depth, camera = self._projector.image_of(points_of(message))
+        else:
+            depth = decode_depth(message, self.topic)
+            camera = self._calibration.camera(depth.shape[1], depth.shape[0])
+        return Frame(depth, camera, stamp_ns_of(message), message.header.frame_id)
+
+    def _why_silent(self) -> str:
+        if self._depth.publishers:
+            return (
+                f'{self.topic} has a publisher but no frames arrive: check the camera; across '
+                'containers or users, check that they share /dev/shm'
+            )
+        kinds = set(map(type_name, TYPES))
+        topics = [
+            name
+            for name, types in self._node.get_topic_names_and_types()
+            if kinds.intersection(types) and self._node.count_publishers(name)
+        ]
+        topics.sort(key=lambda name: ('depth' not in name, name))
+        advice = 'start the camera, and check ROS_DOMAIN_ID'
+        if topics:
+            advice = f'set depth_topic, perhaps to one of {", ".join(topics[:8])}'
+        return f'waiting for depth on {self.topic}, which nobody publishes: {advice}'

@@ -1,0 +1,130 @@
+"""Depth in, descriptors out."""
+
+from dataclasses import replace
+from time import time
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rclpy.exceptions import InvalidTopicNameException
+from rclpy.validate_topic_name import validate_topic_name
+from sensor_msgs.msg import PointCloud2
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth import Frame
+from posture_descriptor.describer import UNMOUNTED, Describer
+from posture_descriptor.descriptor import Grid
+from posture_descriptor.errors import InputError
+from posture_descriptor.msg import DescriptorArray
+from posture_descriptor.nodes.base import BaseNode, run
+from posture_descriptor.nodes.conversion import WRITER
+from posture_descriptor.nodes.depth_subscription import DepthSubscription, given_camera
+from posture_descriptor.nodes.masks import Masks
+from posture_descriptor.nodes.other_cameras import GONE_AFTER, OtherCameras
+from posture_descriptor.nodes.settings import InputSettings, RobotSettings
+from posture_descriptor.postures.model import Model
+from posture_descriptor.results import Description
+from posture_descriptor.settings import DescribeSettings, GridSettings, ModelSettings
+
+if TYPE_CHECKING:
+    from posture_descriptor.nodes.transforms import Transforms
+
+SETTINGS = ModelSettings, GridSettings, DescribeSettings, InputSettings, RobotSettings
+
+
+class DescriptorNode(BaseNode):
+    def __init__(self) -> None:
+        super().__init__('descriptor_node', *SETTINGS)
+        self._descriptors = self.publisher(DescriptorArray, 'descriptors', 30)
+        self._points = self.publisher(PointCloud2, 'people_points', 2)
+        self._depth = DepthSubscription(self, self._on_frame)
+        self._others = OtherCameras(self, self._stand_in)
+        self._masks = Masks(self)
+        self._transforms: Transforms | None = None
+        self._frame: Frame | None = None
+        self._last: Description | None = None
+
+    def configure(self) -> None:
+        camera = given_camera(self.settings(InputSettings))
+        wanted, grid = (
+            self.settings(GridSettings),
+            Model.load(self.settings(ModelSettings).model).grid,
+        )
+        for topic in self.settings(RobotSettings).other_depth_topics:
+            try:
+                validate_topic_name(topic)
+            except InvalidTopicNameException as error:
+                raise InputError(f'other_depth_topics: {topic!r} is no topic name') from error
+        self._grid = Grid(*(getattr(wanted, name) or size for name, size in vars(grid).items()))
+        self._camera = camera
+
+    def start(self) -> None:
+        inputs, robot = self.settings(InputSettings), self.settings(RobotSettings)
+        if robot.base_frame or robot.fixed_frame or robot.other_depth_topics:
+            from posture_descriptor.nodes.transforms import Transforms
+
+            self._transforms = Transforms(self)
+        self._describer = Describer(self._grid, self.settings(DescribeSettings))
+        # Counted from the clock, so that it also rises when this process is restarted.
+        self._resets = max(int(time()), self._last.scene.resets + 1 if self._last else 0)
+        if robot.use_mask:
+            self._masks.subscription.open()
+        self._others.open(robot.other_depth_topics, inputs)
+        self._depth.open(inputs, self._camera)
+
+    def stop(self) -> None:
+        for part in (self._depth, self._others, self._masks.subscription):
+            part.close()
+        if self._transforms:
+            self._transforms.close()
+            self._transforms = None
+
+    def diagnose(self) -> dict[str, object]:
+        values = self._depth.diagnose() | self._others.diagnose()
+        if self._last:
+            scene = self._last.scene
+            if not scene.seeing:
+                self.health.warn('the camera is blind: it is covered, or gives no depth')
+            elif scene.floor_source == 'assumed' and not self.settings(DescribeSettings).segmented:
+                self.health.warn(
+                    'no floor is in view, so falls cannot be judged: tilt the camera down, '
+                    'or set camera_height or base_frame'
+                )
+            values |= {'floor': scene.floor_source, 'people': len(self._last.descriptors)}
+        if view := self._describer.view:
+            values['camera_height'] = round(view.floor.height, 2)
+        return values
+
+    def _on_frame(self, frame: Frame) -> None:
+        if self._describer.is_late(frame.stamp_ns):
+            self._depth.traffic.dropped += 1
+        elif not self.settings(RobotSettings).use_mask:
+            self._answer(frame)
+        elif (mask := self._masks.at(frame.stamp_ns)) is not None:
+            self._answer(frame, mask)
+
+    def _stand_in(self, stamp_ns: int) -> None:
+        """While the first camera is silent it counts as blind, and the others carry on."""
+        gone = self._depth.traffic.silence > GONE_AFTER
+        if self._frame and gone and not self._describer.is_late(stamp_ns):
+            blank = np.zeros(self._frame.depth.shape, np.uint16)
+            mask = blank if self.settings(RobotSettings).use_mask else None
+            self._answer(replace(self._frame, depth=blank, stamp_ns=stamp_ns), mask)
+
+    def _answer(self, frame: Frame, mask: Array | None = None) -> None:
+        tf = self._transforms
+        mounting = tf.mounting(frame) if tf else UNMOUNTED
+        others = tf.placed(frame, self._others.near(frame.stamp_ns)) if tf else ()
+        description = self._describer.describe(frame, mounting, others, mask)
+        scene = replace(description.scene, resets=self._resets + description.scene.resets)
+        self._frame, self._last = frame, replace(description, scene=scene)
+        message = WRITER.descriptor_array(self._last)
+        self._descriptors.publish(message)
+        if self._points.get_subscription_count():
+            from posture_descriptor.nodes.clouds import people_cloud
+
+            cloud = people_cloud(message.header, self._describer.points, scene.floor_pose)
+            self._points.publish(cloud)
+
+
+def main() -> int:
+    return run(DescriptorNode)

@@ -1,0 +1,71 @@
+"""Checks what TF says of the camera against the floor in its depth. Free of ROS."""
+
+from collections.abc import Callable
+from math import cos, radians
+
+import numpy as np
+
+from posture_descriptor.depth import Frame
+from posture_descriptor.geometry import IDENTITY, Pose
+from posture_descriptor.people.floor import Floor
+from posture_descriptor.people.surveyor import PIXELS, Surveyor
+
+# The optical axes, in a link that has x forward and z up.
+OPTICAL_IN_LINK = Pose(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]), np.zeros(3))
+ALIKE = cos(radians(20))
+SUNKEN = 0.2  # metres that the floor may lie under that of TF
+LOOK_EVERY_NS = 2 * 10**9
+
+
+class AxesCheck:
+    """Simulators often name an x-forward link as the frame of their depth, which would lay
+    everyone on their side. This looks for the floor now and then, until it has settled that."""
+
+    def __init__(self, warn: Callable[[str], None], *, can_see_floor: bool) -> None:
+        self.correction = IDENTITY  # the optical frame in the frame that the depth names
+        self.contradicted = False
+        self._warn = warn
+        self._settled = not can_see_floor
+        self._looked_ns: int | None = None
+
+    def update(self, frame: Frame, pose: Pose, *, on_floor: bool) -> None:
+        """`pose` is of the depth's frame in one with z up, which may lie `on_floor`."""
+        if self._looked_ns is None and _is_level_link(pose):
+            self.correction = OPTICAL_IN_LINK
+        if self._looked_ns is None or abs(frame.stamp_ns - self._looked_ns) >= LOOK_EVERY_NS:
+            self._looked_ns = frame.stamp_ns
+            if not self._settled and (seen := _floor_in(frame)):
+                self._compare(seen, pose, on_floor)
+        if self.contradicted:
+            self._warn(
+                f'TF contradicts the floor that {frame.frame_id} sees, so that floor is used: '
+                "check the camera's mounting, and that base_frame lies on the floor"
+            )
+        elif self.correction is OPTICAL_IN_LINK:
+            self._warn(
+                f'TF contradicts the floor: {frame.frame_id} has x forward, not the optical axes '
+                'of depth. That is corrected here; better, have the camera name an optical frame'
+            )
+
+    def _compare(self, seen: Floor, pose: Pose, on_floor: bool) -> None:
+        for correction in (IDENTITY, OPTICAL_IN_LINK):
+            told = Floor.beneath(pose @ correction)
+            if told.up @ seen.up > ALIKE:
+                self.correction = correction
+                # A plane above that of TF may be a table, but nothing lies under the floor.
+                self.contradicted = on_floor and seen.height > told.height + SUNKEN
+                self._settled = not self.contradicted
+                return
+        self.contradicted = on_floor
+
+
+def _is_level_link(pose: Pose) -> bool:
+    """Taken as optical, such a frame would be a camera that looks at the ceiling."""
+    _, sideways, ahead = pose.rotation[2]
+    return bool(ahead > 0.7 and abs(sideways) < 0.2)
+
+
+def _floor_in(frame: Frame) -> Floor | None:
+    surveyor = Surveyor()
+    surveyor.survey(frame.cloud(PIXELS), None, 0.0)
+    return surveyor.floors.floor

@@ -1,0 +1,61 @@
+"""The further cameras, whose latest frames join those of the first."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from posture_descriptor.depth import Frame
+from posture_descriptor.nodes.base import BaseNode
+from posture_descriptor.nodes.depth_subscription import DepthSubscription
+from posture_descriptor.nodes.settings import InputSettings
+
+SAME_MOMENT_NS = 250_000_000  # a little over a frame of the slowest cameras
+GONE_AFTER = 0.5  # seconds of silence
+
+
+class OtherCameras:
+    """`on_beat` gets each stamp of the first of them that is alive."""
+
+    def __init__(self, node: BaseNode, on_beat: Callable[[int], None]) -> None:
+        self._node, self._on_beat = node, on_beat
+        self._known: dict[str, DepthSubscription] = {}  # kept, as camera_info may come only once
+        self._frames: dict[str, deque[Frame]] = {}
+
+    def open(self, topics: tuple[str, ...], settings: InputSettings) -> None:
+        for topic in topics:
+            if topic not in self._known:
+                receive = partial(self._receive, topic)
+                self._known[topic] = DepthSubscription(self._node, receive, topic, info_topic='')
+            self._frames[topic] = deque(maxlen=settings.queue_size)
+            self._known[topic].open(settings)
+
+    def close(self) -> None:
+        for topic in self._frames:
+            self._known[topic].close()
+        self._frames = {}
+
+    def near(self, stamp_ns: int) -> list[tuple[int, Frame]]:
+        """Each camera's number, from 1, and its frame of about that moment."""
+        found = []
+        for number, (topic, frames) in enumerate(self._frames.items(), 1):
+            frame = min(reversed(frames), key=lambda f: abs(f.stamp_ns - stamp_ns), default=None)
+            if frame and abs(frame.stamp_ns - stamp_ns) < SAME_MOMENT_NS:
+                found.append((number, frame))
+            elif frame and abs(frame.stamp_ns - stamp_ns) > 10**9 and self._is_alive(topic):
+                self._node.health.warn(f'{topic} is not used: it is on another clock')
+        return found
+
+    def diagnose(self) -> dict[str, object]:
+        return {
+            f'camera_{number}_{key}': value
+            for number, topic in enumerate(self._frames, 2)
+            for key, value in self._known[topic].diagnose().items()
+        }
+
+    def _is_alive(self, topic: str) -> bool:
+        return bool(self._frames[topic]) and self._known[topic].traffic.silence < GONE_AFTER
+
+    def _receive(self, topic: str, frame: Frame) -> None:
+        self._frames[topic].append(frame)
+        if topic == next(filter(self._is_alive, self._frames), topic):
+            self._on_beat(frame.stamp_ns)

@@ -1,0 +1,1 @@
+"""Set-up, the demo, and starting nodes as processes. Not installed."""
