@@ -1,0 +1,93 @@
+"""Depth and postures in, an overlay and RViz markers out."""
+
+from collections import deque
+from typing import TYPE_CHECKING, Any
+
+from sensor_msgs.msg import Image
+from visualization_msgs.msg import MarkerArray
+
+from posture_descriptor.depth import Frame
+from posture_descriptor.drawing.markers import MarkerWriter
+from posture_descriptor.drawing.overlay import overlay
+from posture_descriptor.errors import InputError
+from posture_descriptor.geometry import IDENTITY, Pose
+from posture_descriptor.messages import read_report
+from posture_descriptor.msg import PostureArray
+from posture_descriptor.nodes.backlog import MOST_HELD, NotYetError
+from posture_descriptor.nodes.base import BaseNode, run
+from posture_descriptor.nodes.conversion import WRITER, image_message, make
+from posture_descriptor.nodes.depth_subscription import DepthSubscription, given_camera
+from posture_descriptor.nodes.following import Following
+from posture_descriptor.nodes.settings import InputSettings, RobotSettings
+from posture_descriptor.results import Report, Scene
+from posture_descriptor.settings import DescribeSettings
+
+if TYPE_CHECKING:
+    from posture_descriptor.nodes.transforms import Transforms
+
+SETTINGS = DescribeSettings, InputSettings, RobotSettings
+MARKERS = MarkerWriter(make)
+
+
+class ViewerNode(BaseNode):
+    def __init__(self) -> None:
+        super().__init__('viewer_node', *SETTINGS)
+        self._overlay = self.publisher(Image, 'overlay', 5)
+        self._markers = self.publisher(MarkerArray, 'markers', 5)
+        self._depth = DepthSubscription(self, self._on_frame)
+        self._postures = Following(self, [PostureArray], 'postures', self._on_postures)
+        self._reports: deque[Report] = deque(maxlen=MOST_HELD)
+        self._transforms: Transforms | None = None
+
+    def configure(self) -> None:
+        self._camera = given_camera(self.settings(InputSettings))
+
+    def start(self) -> None:
+        if self.settings(RobotSettings).fixed_frame:
+            from posture_descriptor.nodes.transforms import Transforms
+
+            self._transforms = Transforms(self)
+        self._postures.open()
+        self._depth.open(self.settings(InputSettings), self._camera)
+
+    def stop(self) -> None:
+        for part in (self._depth, self._postures, self._transforms):
+            if part:
+                part.close()
+        self._transforms = None
+        self._reports.clear()
+
+    def diagnose(self) -> dict[str, object]:
+        return self._depth.diagnose()
+
+    def _on_postures(self, message: Any) -> None:
+        report = read_report(message)
+        self._reports.append(report)
+        if self._markers.get_subscription_count():
+            self._markers.publish(MARKERS.marker_array(report))
+
+    def _on_frame(self, frame: Frame) -> None:
+        if self._overlay.get_subscription_count() and (report := self._report_of(frame)):
+            image = overlay(frame, report, to_camera=self._to_camera(frame, report.scene))
+            header = WRITER.header(frame.stamp_ns, frame.frame_id)
+            self._overlay.publish(image_message(header, image, 'rgb8'))
+
+    def _report_of(self, frame: Frame) -> Report | None:
+        """None for a frame that the other nodes have dropped."""
+        for report in reversed(self._reports):
+            if report.scene.stamp_ns == frame.stamp_ns:
+                return report
+        if not self._reports or self._reports[-1].scene.stamp_ns < frame.stamp_ns:
+            raise NotYetError(f'nothing on {self._postures.topic}: start the other two nodes')
+        return None
+
+    def _to_camera(self, frame: Frame, scene: Scene) -> Pose:
+        if not scene.fixed:
+            return IDENTITY
+        if not self._transforms or self.settings(RobotSettings).fixed_frame != scene.frame_id:
+            raise InputError(f'postures are in {scene.frame_id}: set fixed_frame to that here too')
+        return self._transforms.mounting(frame).pose.inverse
+
+
+def main() -> int:
+    return run(ViewerNode)
