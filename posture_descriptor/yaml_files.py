@@ -1,5 +1,6 @@
 """YAML files as people type them."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,18 @@ import yaml
 from posture_descriptor.errors import InputError
 
 MAX_BYTES = 1 << 20
+MAX_ALIASES = 24  # nested ones multiply, so that a few lines can stand for gigabytes
 
 
 class _Loader(yaml.SafeLoader):
+    _aliases = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        self._aliases += self.check_event(yaml.AliasEvent)  # type: ignore[no-untyped-call]
+        if self._aliases > MAX_ALIASES:
+            raise InputError(f'it has more than {MAX_ALIASES} aliases')
+        return super().compose_node(parent, index)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         """PyYAML would silently keep the last of two equal keys."""
         seen = set()
@@ -24,6 +34,13 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+# ROS takes 1e3 for a number, and PyYAML does not.
+_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+    'tag:yaml.org,2002:float', re.compile(r'[-+]?\d+\.?\d*[eE][-+]?\d+$'), list('-+0123456789')
+)
+_Loader.add_constructor('tag:yaml.org,2002:opencv-matrix', _Loader.construct_mapping)
+
+
 def read_yaml(path: Path) -> Any:
     """The first document that holds anything: `ros2 topic echo` prints one for each message."""
     try:
@@ -31,6 +48,7 @@ def read_yaml(path: Path) -> Any:
             text = file.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:
             raise InputError(f'it is larger than {MAX_BYTES >> 20} MiB')
+        text = text.removeprefix(b'%YAML:1.0')  # OpenCV's own spelling
         return next(filter(None, yaml.load_all(text, _Loader)), None)
     except OSError as error:
         raise InputError(f'cannot read {path}: {error.strerror}') from error

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from posture_descriptor.config import read_config
+from posture_descriptor.nodes.settings import InputSettings
 from posture_descriptor.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def add_settings(parser: argparse.ArgumentParser, *groups: type[Settings]) -> No
         text = item.metadata['description']
         how: dict[str, Any] = {'type': kind, 'metavar': 'TEXT' if kind is str else 'N'}
         if kind is bool:
-            how = {'action': 'store_true'}
+            how = {'action': argparse.BooleanOptionalAction}
         elif kind is tuple:
             how, text = {'action': 'append', 'metavar': 'TEXT'}, f'{text} Repeat for more.'
         elif item.default:
@@ -36,7 +37,7 @@ def add_settings(parser: argparse.ArgumentParser, *groups: type[Settings]) -> No
 
 
 def settings_from(options: argparse.Namespace, group: type[S]) -> S:
-    values = read_config(options.config) if options.config else {}
+    values = read_config(options.config) if getattr(options, 'config', None) else {}
     values |= {name: value for name, value in vars(options).items() if value is not None}
     return group(**{item.name: values[item.name] for item in fields(group) if item.name in values})
 
@@ -49,9 +50,9 @@ def add_recording_options(parser: argparse.ArgumentParser, *, jobs: bool = True)
     add('--info-topic', metavar='TOPIC', help='Default: the camera_info beside the depth topic.')
     add('--camera-info', type=Path, metavar='FILE', help="Intrinsics in place of the recording's.")
     add(
-        '--rectified',
-        action=argparse.BooleanOptionalAction,
-        help="Use camera_info's P, not K and D. Default: for topics named image_rect*.",
+        '--intrinsics',
+        choices=('auto', 'raw', 'rectified'),
+        help="camera_info's K and D (raw) or P. Default: P for topics named image_rect*.",
     )
     add('--depth-unit', type=float, metavar='METRES', help='One step of a depth value.')
     add('--fps', type=float, metavar='N', help='For PNGs that are numbered, not named by stamp.')
@@ -70,8 +71,16 @@ def recording_from(options: argparse.Namespace, path: str | Path) -> 'Recording'
     """`partial(recording_from, options)` can be sent to another process."""
     from posture_descriptor.recordings import open_recording
 
-    names = 'depth_topic', 'info_topic', 'camera_info', 'rectified', 'depth_unit', 'fps'
-    return open_recording(path, **{name: getattr(options, name) for name in names})
+    configured = settings_from(options, InputSettings)
+    return open_recording(
+        path,
+        depth_topic=options.depth_topic,
+        info_topic=options.info_topic,
+        camera_info=options.camera_info or configured.camera_info_file,
+        intrinsics=configured.intrinsics,
+        depth_unit=options.depth_unit,
+        fps=options.fps,
+    )
 
 
 def _jobs(text: str) -> int:

@@ -20,6 +20,7 @@ from posture_descriptor.cli.options import (
 from posture_descriptor.cli.progress import in_parallel, progress
 from posture_descriptor.errors import InputError
 from posture_descriptor.files import check_not_an_input
+from posture_descriptor.nodes.settings import RobotSettings
 from posture_descriptor.settings import ClassifySettings, DescribeSettings, ModelSettings
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def main(options: argparse.Namespace) -> None:
     from posture_descriptor.recordings.timeline import Timeline
 
     _check_paths(options)
+    _check_robot_settings(options)
     options.format = options.format or format_of(options.out)
     model = Model.load(settings_from(options, ModelSettings).model)
     with ExitStack() as stack:
@@ -77,6 +79,17 @@ def _check_paths(options: argparse.Namespace) -> None:
     check_not_an_input(options.video, inputs)
     if options.out and options.video and options.out.resolve() == options.video.resolve():
         raise InputError(f'--out and --video are both {options.out}')
+
+
+def _check_robot_settings(options: argparse.Namespace) -> None:
+    """A robot's parameter file may ask for TF and further topics, which only the nodes read."""
+    robot = settings_from(options, RobotSettings)
+    if robot.fixed_frame and settings_from(options, ClassifySettings).zones:
+        raise InputError(
+            f'the zones are drawn in {robot.fixed_frame}, and run reads no TF: replay the bag'
+        )
+    if ignored := [name for name, value in vars(robot).items() if value]:
+        print(f'run ignores {", ".join(ignored)}: only the nodes use that', file=sys.stderr)
 
 
 def _work(

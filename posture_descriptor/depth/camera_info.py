@@ -25,8 +25,10 @@ def info_topic(image_topic: str) -> str:
     return f'{base}{slash}camera_info'
 
 
-def is_rectified(image_topic: str) -> bool:
-    """Nothing in the messages tells; by convention the topic's name does."""
+def is_rectified(image_topic: str, intrinsics: str = 'auto') -> bool:
+    """Nothing in the messages tells; by convention the topic's name does, unless the user has."""
+    if intrinsics != 'auto':
+        return intrinsics == 'rectified'
     return raw_topic(image_topic).rpartition('/')[2].startswith('image_rect')
 
 
@@ -35,6 +37,8 @@ def camera_from_info(info: Any, rectified: bool = False) -> Camera:
     k, d, p = (list(map(float, getattr(info, x if hasattr(info, x) else x.upper()))) for x in 'kdp')
     if rectified and p[0] > 0:
         k, d = p[0:3] + p[4:7] + p[8:11], []
+    # Orbbec sends eight rational terms under any name, and RealSense pads a fisheye's four.
+    fisheye = info.distortion_model in FISHEYES and len(d) in (4, 5) and not any(d[4:])
     roi, across, down = info.roi, max(info.binning_x, 1), max(info.binning_y, 1)
     return Camera(
         (roi.width or info.width) // across,
@@ -43,9 +47,8 @@ def camera_from_info(info: Any, rectified: bool = False) -> Camera:
         k[4] / down,
         (k[2] - roi.x_offset) / across,
         (k[5] - roi.y_offset) / down,
-        tuple(d) if any(d) else (),
-        # Orbbec sends eight rational terms under any name.
-        info.distortion_model in FISHEYES and len(d) == 4,
+        tuple(d[:4] if fisheye else d) if any(d) else (),
+        fisheye,
     )
 
 

@@ -24,7 +24,9 @@ def decode_image(message: Any, types: dict[str, str] = DEPTH_TYPES) -> Array:
     width, height, step = message.width, message.height, message.step
     check_size(width, height)
     data = np.frombuffer(message.data, np.uint8)
-    if step < width * dtype.itemsize or len(data) < step * height:
+    row = width * dtype.itemsize
+    # Surplus rows mean that the size or the encoding is wrong.
+    if step < row or not step * (height - 1) + row <= len(data) < step * (height + 1):
         raise InputError(
             f'{len(data)} bytes in rows of {step} do not hold a {width}x{height} '
             f'{message.encoding} image'

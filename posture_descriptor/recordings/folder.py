@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from posture_descriptor.depth import Camera, Frame
-from posture_descriptor.depth.camera_info import camera_from_yaml
+from posture_descriptor.depth.camera_info import camera_from_yaml, is_rectified
 from posture_descriptor.depth.png import decode_png
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.names import files_in
@@ -28,8 +28,8 @@ class FolderRecording:
             self._images = [(round(i * 1e9 / choices.fps), file) for i, file in enumerate(images)]
         else:
             self._images = sorted((_stamp_ns(file), file) for file in images)
-        rectified = bool(choices.rectified)
-        self._camera = choices.camera(rectified) or _own_camera(path, files, rectified)
+        rectified = is_rectified('', choices.intrinsics)
+        self._camera = choices.camera() or _own_camera(path, files, rectified)
         self.frame_count = len(images)
 
     def __iter__(self) -> Iterator[Frame]:

@@ -24,7 +24,7 @@ MAX_FRAMES = 10_000_000
 class NpzRecording:
     def __init__(self, path: Path, choices: Choices) -> None:
         self._path, self._unit = path, choices.depth_unit
-        camera = choices.camera(bool(choices.rectified))
+        camera = choices.camera()
         with self._depth() as file, np.load(path) as arrays:
             shape, self._by_columns, self._dtype = _read_header(file)
             if len(shape) != 3 or self._dtype.kind not in 'uif':

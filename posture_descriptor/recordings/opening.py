@@ -16,7 +16,7 @@ def open_recording(
     depth_topic: str | None = None,
     info_topic: str | None = None,
     camera_info: str | Path | None = None,
-    rectified: bool | None = None,
+    intrinsics: str = 'auto',
     depth_unit: float | None = None,
     fps: float | None = None,
 ) -> Recording:
@@ -26,7 +26,7 @@ def open_recording(
         depth_topic=depth_topic,
         info_topic=info_topic,
         camera_info=Path(camera_info).expanduser() if camera_info else None,
-        rectified=rectified,
+        intrinsics=intrinsics,
         depth_unit=depth_unit,
         fps=fps,
     )

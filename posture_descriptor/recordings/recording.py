@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from posture_descriptor.depth import Camera, Frame
-from posture_descriptor.depth.camera_info import camera_from_yaml
+from posture_descriptor.depth.camera_info import camera_from_yaml, is_rectified
 from posture_descriptor.errors import InputError
 
 LOG = logging.getLogger(__name__)
@@ -46,16 +46,19 @@ class Choices:
     depth_topic: str | None = None
     info_topic: str | None = None
     camera_info: Path | None = None
-    rectified: bool | None = None
+    intrinsics: str = 'auto'
     depth_unit: float | None = None
     fps: float | None = None
 
     def __post_init__(self) -> None:
+        if self.intrinsics not in ('auto', 'raw', 'rectified'):
+            raise InputError(f'intrinsics must be auto, raw or rectified, not {self.intrinsics!r}')
         for name, least, most in (('depth_unit', 1e-6, 1), ('fps', 0.01, 1000)):
             if (value := getattr(self, name)) is not None and not least <= value <= most:
                 raise InputError(f'{name} must be between {least:g} and {most}, not {value}')
 
-    def camera(self, rectified: bool) -> Camera | None:
+    def camera(self, topic: str = '') -> Camera | None:
+        rectified = is_rectified(topic, self.intrinsics)
         return camera_from_yaml(self.camera_info, rectified) if self.camera_info else None
 
 

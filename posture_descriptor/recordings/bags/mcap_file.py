@@ -16,6 +16,7 @@ from posture_descriptor.recordings.bags.storage import (
     Message,
     Topic,
     chunk_content,
+    read,
     read_if,
     read_sized,
     ros2_type,
@@ -42,7 +43,7 @@ class McapFile(BagFile):
             if (opcode, magic) != (Opcode.FOOTER, MAGIC) or not summary:
                 raise EOFError
             stream.seek(summary)
-            if any(walk.through(stream)) or not walk.counts:
+            if any(walk.through(stream)) or not (walk.counts and walk.types):
                 raise EOFError
         counts: Counter[Topic] = Counter()
         for channel, count in walk.counts.items():

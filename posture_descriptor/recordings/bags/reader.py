@@ -28,8 +28,8 @@ class BagRecording:
         self._bag, self._choices = Bag(path), choices
         self.depth_topic = topic = find_depth_topic(self._bag, choices.depth_topic)
         self.frame_count = sum(n for key, n in self._bag.counts.items() if key.name == topic)
-        self._rectified = is_rectified(topic) if choices.rectified is None else choices.rectified
-        camera = choices.camera(self._rectified)
+        self._rectified = is_rectified(topic, choices.intrinsics)
+        camera = choices.camera(topic)
         self.info_topic = '' if camera else find_info_topic(self._bag, topic, choices.info_topic)
         self._camera = camera or self._first_camera()
         self._unit_topics = realsense.unit_topics(topic, self._bag.counts)

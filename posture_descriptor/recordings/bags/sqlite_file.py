@@ -9,11 +9,17 @@ from tempfile import TemporaryDirectory
 
 import zstandard
 
-from posture_descriptor.recordings.bags.sqlite_pages import rows_after
+from posture_descriptor.recordings.bags.sqlite_pages import is_whole, rows_after
 from posture_descriptor.recordings.bags.storage import MAX_MESSAGE, BagFile, Message, Topic
 
 MAGIC = b'SQLite format 3\0'
 LOGS = ('-wal', '-journal')
+# SQLite keeps any type in any column, and damage makes use of that.
+ROWS = (
+    'SELECT id, topic_id, ifnull(CAST(timestamp AS INTEGER), 0), ifnull(length(data), 0) '
+    'FROM messages ORDER BY id'
+)
+DATA = "SELECT CAST(ifnull(data, '') AS BLOB) FROM messages WHERE id = ?"
 
 
 class SqliteFile(BagFile):
@@ -27,21 +33,19 @@ class SqliteFile(BagFile):
                 key: Topic(str(name), str(kind))
                 for key, name, kind in db.execute('SELECT id, name, type FROM topics')
             }
-            try:
-                for key, topic_id, time_ns, size in db.execute(
-                    'SELECT id, topic_id, timestamp, length(data) FROM messages ORDER BY id'
-                ):
-                    topic, data = topics[topic_id], b''
-                    if topic.name in wanted and (size or 0) <= MAX_MESSAGE:
-                        query = "SELECT CAST(ifnull(data, '') AS BLOB) FROM messages WHERE id = ?"
-                        (data,) = db.execute(query, (key,)).fetchone() or (b'',)
-                    yield Message(topic, time_ns if isinstance(time_ns, int) else 0, data)
-                    last = key
-            except sqlite3.DatabaseError:
-                for topic_id, time_ns, data in rows_after(path, last, topics):
-                    topic = topics[topic_id]
-                    yield Message(topic, time_ns, data if topic.name in wanted else b'')
-                raise
+            with suppress(sqlite3.DatabaseError):
+                if is_whole(path):
+                    for key, topic_id, time_ns, size in db.execute(ROWS):
+                        topic, data = topics[topic_id], b''
+                        if topic.name in wanted and size <= MAX_MESSAGE:
+                            (data,) = db.execute(DATA, (key,)).fetchone() or (b'',)
+                        yield Message(topic, time_ns, data)
+                        last = key
+                    return
+        for topic_id, time_ns, data in rows_after(path, last, topics):
+            topic = topics[topic_id]
+            yield Message(topic, time_ns, data if topic.name in wanted else b'')
+        raise EOFError
 
     def release(self) -> None:
         if self._scratch:

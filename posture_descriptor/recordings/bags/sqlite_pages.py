@@ -10,17 +10,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from posture_descriptor.recordings.bags.storage import MAX_MESSAGE, read
+from posture_descriptor.recordings.bags.storage import MAX_MESSAGE, read, unpack
 
 TABLE_LEAF = 13
 INTEGER_SIZES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8, 8: 0, 9: 0}  # by serial type
 
 
+def is_whole(path: Path) -> bool:
+    """After a power loss the header may count more pages than reached the disk, or fewer."""
+    with path.open('rb') as file:
+        size, count = _layout(file)
+    return path.stat().st_size == size * count
+
+
 def rows_after(path: Path, last: int, topics: Container[int]) -> Iterator[tuple[int, int, bytes]]:
     """Topic id, time and data of each whole message whose id is above `last`."""
     with path.open('rb') as file:
-        size = int.from_bytes(read(file, 18)[16:], 'big')
-        size = 65536 if size == 1 else max(size, 512)
+        size, _ = _layout(file)
         for number in range(2, path.stat().st_size // size + 1):
             page = _page(file, number, size)
             cells = int.from_bytes(page[3:5], 'big') if page[0] == TABLE_LEAF else 0
@@ -35,6 +41,12 @@ def rows_after(path: Path, last: int, topics: Container[int]) -> Iterator[tuple[
                         if row[0] in topics:
                             last = key
                             yield row
+
+
+def _layout(file: IO[bytes]) -> tuple[int, int]:
+    """The size and number of pages."""
+    size, count = unpack(file, '>16xH10xI')
+    return 65536 if size == 1 else max(size, 512), count
 
 
 def _page(file: IO[bytes], number: int, size: int) -> bytes:

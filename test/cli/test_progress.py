@@ -1,0 +1,17 @@
+import io
+import sys
+
+from posture_descriptor.cli import progress
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_a_bar_shows_only_in_a_terminal(monkeypatch):
+    monkeypatch.setattr(progress, 'DELAY', 0)
+    for stream in (Terminal(), io.StringIO()):
+        monkeypatch.setattr(sys, 'stderr', stream)
+        assert list(progress.in_parallel(abs, [-1, 2, -3], 1)) == [1, 2, 3]
+        assert ('0/3' in stream.getvalue()) == stream.isatty()
