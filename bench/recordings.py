@@ -1,0 +1,122 @@
+"""Times `posture-descriptor run` on bags, and each command's --help: python -m bench.recordings
+
+Times are the whole process's CPU time, start-up included, so other work hardly changes them.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from posture_descriptor.threads import use_one_thread
+
+use_one_thread()
+ROOT = Path(__file__).parents[1]
+sys.path.append(str(ROOT / 'test'))
+
+from support import bags  # noqa: E402
+
+from bench.scenes import FPS, SIZES, busy_room  # noqa: E402
+from posture_descriptor import open_recording  # noqa: E402
+from posture_descriptor.cli.main import COMMANDS  # noqa: E402
+
+LENGTHS = (5, 50)  # seconds
+# Each name's storage, the bag's own compression and the images' format.
+KINDS = {
+    'raw mcap': ('mcap', None, None),
+    'compressedDepth png': ('mcap', None, '16UC1; compressedDepth png'),
+    'compressedDepth rvl': ('mcap', None, '16UC1; compressedDepth rvl'),
+    'raw sqlite3': ('db3', None, None),
+    'raw ROS 1': ('bag', None, None),
+    'mcap, zstd chunks': ('mcap', 'storage', None),
+    'sqlite3, zstd file': ('db3', 'file', None),
+    'ROS 1, lz4 chunks': ('bag', 'lz4', None),
+}
+AT_EVERY_SIZE = ('raw mcap', 'compressedDepth png')
+# A child's ru_maxrss would include its parent's memory.
+MEASURED = """
+import re, sys, time
+from posture_descriptor.cli.main import main
+try:
+    sys.exit(main())
+finally:
+    peak = re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1]
+    print(time.process_time(), peak, file=sys.stderr)
+"""
+
+
+@dataclass(frozen=True)
+class Timing:
+    size: tuple[int, int]
+    kind: str
+    seconds: float
+    times_real_time: float
+    reading_ms: float  # of each frame, through the library
+    peak_mb: float
+
+    def __str__(self) -> str:
+        return (
+            f'{"x".join(map(str, self.size)):>8}  {self.kind:20}{self.seconds:3} s '
+            f'{self.times_real_time:5.1f} x real time  reading {self.reading_ms:5.2f} ms a frame  '
+            f'{self.peak_mb:4.0f} MB'
+        )
+
+
+def time_run(size: tuple[int, int], kind: str, seconds: float, people: int = 1) -> Timing:
+    with TemporaryDirectory() as folder:
+        bag = _write(Path(folder, 'bag'), size, kind, seconds, people)
+        cpu, peak_mb = _measure('run', str(bag), '--out', f'{folder}/out.jsonl')
+        start = time.process_time()
+        count = sum(1 for _ in open_recording(bag))
+        reading_ms = 1000 * (time.process_time() - start) / count
+    return Timing(size, kind, seconds, count / FPS / cpu, reading_ms, peak_mb)
+
+
+def time_runs(sizes: tuple[tuple[int, int], ...] = SIZES) -> Iterator[Timing]:
+    for size in sizes:
+        for kind in KINDS if size == (640, 480) else AT_EVERY_SIZE:
+            yield from (time_run(size, kind, seconds) for seconds in LENGTHS)
+
+
+def time_help() -> dict[str, float]:
+    """Seconds for each command."""
+    return {name: min(_measure(name, '--help')[0] for _ in range(3)) for name in COMMANDS}
+
+
+def _write(path: Path, size: tuple[int, int], kind: str, seconds: float, people: int) -> Path:
+    storage, compression, form = KINDS[kind]
+    encoded = {}
+
+    def encode(depth):  # the same few images come round again
+        if id(depth) not in encoded:
+            encoded[id(depth)] = bags.compressed(depth, form) if form else bags.raw(depth)
+        return encoded[id(depth)]
+
+    topic = f'{bags.DEPTH}/compressedDepth' if form else bags.DEPTH
+    entries = bags.driven(busy_room(*size, people, seconds), topic, encode=encode)
+    return bags.write_bag(path, entries, storage, compression)
+
+
+def _measure(*arguments: str) -> tuple[float, float]:
+    """CPU seconds and peak megabytes."""
+    command = [sys.executable, '-c', MEASURED, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=True)
+    seconds, kilobytes = done.stderr.split()[-2:]
+    return float(seconds), int(kilobytes) * 1024 / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument('--width', type=int, choices=[width for width, _ in SIZES])
+    width = parser.parse_args().width
+    for timing in time_runs(tuple(size for size in SIZES if width in (None, size[0]))):
+        print(timing, flush=True)
+    print('--help:', ', '.join(f'{name} {cpu:.2f} s' for name, cpu in time_help().items()))
+
+
+if __name__ == '__main__':
+    main()
