@@ -14,6 +14,8 @@ from posture_descriptor.postures.zones import Zones
 from posture_descriptor.results import (
     Description, Descriptor, Event, EventType, Person, Posture, Report, Scene, Zone,
 )  # fmt: skip
+from posture_descriptor.sequences.actions import ActionModel, check_action_grid
+from posture_descriptor.sequences.spotting import Spotter
 from posture_descriptor.settings import ClassifySettings
 
 SURE_FROM = 60  # points; with fewer, the model's confidence is discounted
@@ -23,6 +25,7 @@ RESTART = 0.45  # seconds back in time
 @dataclass
 class _Memory:
     steadier: Steadier
+    spotter: Spotter | None
     watcher: Watcher = field(default_factory=Watcher)
     zones: list[Zone] = field(default_factory=list)
     stamp: float = 0.0
@@ -33,13 +36,17 @@ class Classifier:
         self.model = model
         self._settings = settings or ClassifySettings()
         self._zones = Zones(self._settings)
+        self._actions = None
+        if self._settings.action_model:
+            self._actions = ActionModel.load(self._settings.action_model)
+            check_action_grid(model.grid)
         self._people: dict[int, _Memory] = {}
         self._scene: Scene | None = None
 
     def classify(self, description: Description) -> Report:
         self.model.check_grid(description.grid)
         scene = description.scene
-        probabilities = [self._probabilities(item) for item in description.descriptors]
+        probabilities = self._probabilities(description.descriptors)
         self._forget(scene)
         postures: list[Posture] = []
         events: list[Event] = []
@@ -48,14 +55,20 @@ class Classifier:
             if not any(zone.ignored for zone in memory.zones):
                 posture = self._posture(descriptor.person, chances, memory)
                 events += self._events(posture, memory, scene)
+                events += _actions(posture, descriptor.occupancy, memory)
                 time_on_floor = memory.watcher.time_on_floor(scene.stamp)
                 postures.append(replace(posture, time_on_floor=time_on_floor))
         zones = self._zones.occupied_by(postures)
         return Report(scene, self.model.labels, tuple(postures), zones, tuple(events))
 
-    def _probabilities(self, descriptor: Descriptor) -> Array:
-        cells, person = descriptor.occupancy, descriptor.person
-        if not (cells.min() >= 0 and abs(cells.sum() - 1) < 0.01):
+    def _probabilities(self, descriptors: tuple[Descriptor, ...]) -> Array:
+        """People x labels, in one batch, so that the model's weights are read once a frame."""
+        if not descriptors:
+            return np.empty((0, len(self.model.labels)))
+        cells = np.array([item.occupancy for item in descriptors])
+        sound = (cells.min((1, 2, 3)) >= 0) & (abs(cells.sum((1, 2, 3)) - 1) < 0.01)
+        if not sound.all():
+            person = descriptors[int(sound.argmin())].person
             raise InputError(f'the occupancy of person {person.id} is not shares that sum to 1')
         return self.model.probabilities(cells)
 
@@ -72,7 +85,8 @@ class Classifier:
 
     def _memory(self, person: Person, scene: Scene) -> _Memory:
         if person.id not in self._people:
-            self._people[person.id] = _Memory(Steadier(self.model.labels, self._settings))
+            spotter = Spotter(self._actions) if self._actions else None
+            self._people[person.id] = _Memory(Steadier(self.model.labels, self._settings), spotter)
         memory = self._people[person.id]
         x, y, _ = person.position if scene.fixed else person.cylinder.base
         memory.zones, memory.stamp = self._zones.around(x, y, memory.zones), scene.stamp
@@ -109,3 +123,11 @@ class Classifier:
             )
             for kind in types
         ]
+
+
+def _actions(posture: Posture, occupancy: Array, memory: _Memory) -> list[Event]:
+    person, spotter = posture.person, memory.spotter
+    return [
+        Event('action', person.id, label, posture.label, confidence, person.position, posture.zones)
+        for label, confidence in (spotter.update(occupancy, memory.stamp) if spotter else ())
+    ]

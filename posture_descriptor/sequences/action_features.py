@@ -1,13 +1,102 @@
-"""Turns a movement into what the action classifier is given."""
+"""Turns a movement into a fixed number of phases, each with its posture and its direction of motion.
+
+Phases are equal shares of the way travelled, so neither pace nor pauses change them.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.postures.features import Features
 from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.shapes import BOX, bell, centre_level, middles, shapes_of
+
+RATE = 15  # shapes a second, whatever the camera's rate
+LONGEST_GAP = 1.0  # seconds; a longer time out of sight counts as this
+PHASES = 24
+POSTURE_REGIONS, FLOW_REGIONS = (6, 4, 5), (3, 2, 3)
+SIZE = int(np.prod(POSTURE_REGIONS) + 3 * np.prod(FLOW_REGIONS))
+STANDING_CENTRE, MOST_SHIFT = 0.42, 0.1  # shares of the box's height
+STARTS_AT, MARGIN = 0.25, 4  # share of the extent that starts a movement, and shapes kept before
 
 
-def movement_features(performance: Performance) -> Array:
-    values = Features()(performance.occupancy)
-    phases = [part.mean(0) - values.mean(0) for part in np.array_split(values.repeat(3, 0), 3)]
-    return np.concatenate([values.std(0), *phases])
+def movement_of(performance: Performance, turn: float = 0.0) -> Array:
+    """Shapes at RATE."""
+    gaps = np.diff(performance.times, prepend=performance.times[0])
+    times = np.cumsum(np.minimum(gaps, LONGEST_GAP))
+    ticks = np.arange(int(times[-1] * RATE + 1.01)) / RATE
+    places = np.interp(ticks, times, np.arange(len(times)))
+    before = places.astype(int)
+    share = (places - before).astype(np.float32)[:, None, None, None]
+    shapes = shapes_of(performance.occupancy, turn)
+    return np.asarray((1 - share) * shapes[before] + share * shapes[np.ceil(places).astype(int)])
+
+
+def departures(movement: Array) -> Array:
+    """How far each shape is from the first."""
+    return lengths((movement - movement[0]).reshape(len(movement), -1))
+
+
+def trimmed(movement: Array) -> Array:
+    """Without the stillness before and after."""
+
+    def still(away: Array) -> int:
+        return max(int(np.argmax(away >= STARTS_AT * away.max())) - MARGIN, 0)
+
+    start, end = still(departures(movement)), len(movement) - still(departures(movement[::-1]))
+    return movement[start:end] if end - start > MARGIN else movement
+
+
+def phases_of(movement: Array) -> Array:
+    """PHASES x SIZE, from two shapes or more."""
+    movement = trimmed(movement)
+    # Hidden feet or a wrong stature move the whole body up or down in the box.
+    centre = max(centre_level(movement[0]), centre_level(movement[-1]))
+    shift = round(min(max(centre - STANDING_CENTRE, -MOST_SHIFT), MOST_SHIFT), 2)
+    weights = _phase_weights(movement)
+    posture = weights @ _pooled(movement, POSTURE_REGIONS, shift)
+    flow = (weights[:, 1:] + weights[:, :-1]) @ _flow(movement, shift)
+    parts = posture - posture.mean(0), np.sign(flow) * np.sqrt(np.abs(flow))
+    return np.hstack([unit(part) for part in parts])
+
+
+def lengths(rows: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum('...i,...i', rows, rows)))
+
+
+def unit(rows: Array) -> Array:
+    return np.asarray(rows / (lengths(rows)[..., None] + np.float32(1e-9)))
+
+
+def _phase_weights(movement: Array) -> Array:
+    flat = movement.reshape(len(movement), -1)
+    padded = np.concatenate([flat[:1], flat[:1], flat, flat[-1:], flat[-1:]])
+    speed = lengths(2 * (padded[3:-1] - padded[1:-3]) + padded[4:] - padded[:-4]) + 1e-9
+    way = (np.cumsum(speed) - speed / 2) / speed.sum()
+    weights = bell((way - middles(PHASES)[:, None]) * 2 * PHASES) * speed
+    return np.asarray(weights / weights.sum(1, keepdims=True), np.float32)
+
+
+def _flow(movement: Array, shift: float) -> Array:
+    """Which way the moving parts go in each region, between one shape and the next."""
+    moving = movement - movement.min(0)
+    slopes = np.stack(np.gradient(moving[1:] + moving[:-1], axis=(1, 2, 3)), 1)
+    flow = slopes * (moving[:-1] - moving[1:])[:, None]
+    # The root keeps the slow parts of a movement from drowning in the quick ones.
+    strength = np.sqrt(lengths(flow.reshape(len(flow), -1)))[:, None] + np.float32(1e-9)
+    return np.asarray(_pooled(flow, FLOW_REGIONS, shift) / strength)
+
+
+def _pooled(fields: Array, regions: tuple[int, int, int], shift: float) -> Array:
+    levels, flat = _pools(regions, shift)
+    pooled = (fields.reshape(-1, len(flat)) @ flat).reshape(-1, BOX[0], flat.shape[1])
+    return np.asarray(levels @ pooled).reshape(len(fields), -1)
+
+
+@lru_cache(maxsize=64)
+def _pools(regions: tuple[int, int, int], shift: float) -> tuple[Array, Array]:
+    levels, depths, widths = (
+        bell((middles(count)[:, None] + offset - middles(voxels)) * count / 0.45)
+        for count, voxels, offset in zip(regions, BOX, (shift, 0, 0), strict=True)
+    )
+    return levels, np.kron(depths, widths).T

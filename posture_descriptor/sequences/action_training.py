@@ -1,13 +1,25 @@
 """Makes an action model from labelled performances."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
-from posture_descriptor.sequences.action_features import movement_features
-from posture_descriptor.sequences.actions import ActionModel
+from posture_descriptor.sequences.action_features import (
+    RATE, departures, movement_of, phases_of, trimmed, unit,
+)  # fmt: skip
+from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel, check_action_grid
 from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.warping import likeness
+
+TURNS = 0.0, 0.4, -0.4  # radians; nobody faces the camera squarely every time
+AXES = 64
+MOST_TEMPLATES = 600  # bounds the work for each movement, live and in training
+RIDGE = 0.02
+FEWEST_SHAPES = 4
+NOISE = 0.3  # the extent that a sensor gives someone who keeps still
 
 
 def train_actions(performances: Sequence[Performance], labels: Sequence[str]) -> ActionModel:
@@ -15,7 +27,69 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
     names = sorted(set(labels))
     if len(names) < 2:
         raise InputError('an action model needs recordings of at least two actions')
-    rows = np.array([movement_features(item) for item in performances])
-    targets = np.array(labels)[:, None] == np.array(names)
-    weights = rows.T @ np.linalg.solve(rows @ rows.T + 0.01 * np.eye(len(rows)), targets)
-    return ActionModel(performances[0].grid, tuple(names), weights)
+    movements = [_checked(*pair) for pair in zip(performances, labels, strict=True)]
+    whole = np.array([phases_of(movement_of(p, turn)) for turn in TURNS for p in performances])
+    flat = whole.reshape(-1, whole.shape[2])
+    axes = np.linalg.eigh(flat.T @ flat)[1][:, -AXES:]
+    templates = unit(whole[_evenly_chosen(labels)] @ axes)
+
+    actions = likeness(unit(whole @ axes), templates)
+    others = np.array([unit(phases_of(movement) @ axes) for movement in _near_misses(movements)])
+    targets = np.tile(np.array(labels)[:, None] == np.array(names), (len(TURNS), 1))
+    # Each action weighs the same, however many recordings it has.
+    weights = len(targets) / len(names) / (targets @ targets.sum(0))
+    misses = likeness(others, templates).astype(float)
+    spread = (actions.T * weights) @ actions + RIDGE * np.eye(len(templates))
+    wanted = (actions.T * weights) @ targets
+    extents = [departures(movement).max() for movement in movements]
+    return ActionModel(
+        performances[0].grid,
+        tuple(names),
+        axes,
+        templates,
+        naming=np.linalg.solve(spread, wanted).astype(np.float32),
+        spotting=np.linalg.solve(spread + MISS * misses.T @ misses, wanted).astype(np.float32),
+        least_extent=max(0.6 * float(np.quantile(extents, 0.02)), NOISE),
+        longest=max(map(len, movements)) / RATE,
+    )
+
+
+MISS = 1
+
+
+def _checked(performance: Performance, label: str) -> Array:
+    check_action_grid(performance.grid)
+    movement = trimmed(movement_of(performance))
+    if not FEWEST_SHAPES <= len(movement) <= LONGEST_ACTION * RATE:
+        raise InputError(
+            f'a recording of {label!r} moves for {(len(movement) - 1) / RATE:.1f} s, and an action '
+            f'lasts {(FEWEST_SHAPES - 1) / RATE:.1f} to {LONGEST_ACTION} s: give one to a recording'
+        )
+    return movement
+
+
+def _evenly_chosen(labels: Sequence[str]) -> Array:
+    """Indices of at most MOST_TEMPLATES, spread over the actions and through each one's takes."""
+    taken: Counter[str] = Counter()
+    totals, ranks = Counter(labels), []
+    for label in labels:
+        ranks.append(taken[label] * 0.6180339887 % 1 * totals[label])
+        taken[label] += 1
+    return np.sort(np.argsort(ranks, kind='stable')[:MOST_TEMPLATES])
+
+
+def _near_misses(movements: Sequence[Array]) -> Iterator[Array]:
+    """What else a stream is cut into: parts of an action, and stretches that run into the next."""
+    rng = np.random.default_rng(0)
+    for movement in movements:
+        other = movements[rng.integers(len(movements))]
+        head, tail, first, second = (
+            max(round(len(whole) * rng.uniform(0.3, 0.7)), 2)
+            for whole in (movement, movement, movement, other)
+        )
+        # The next action as this performer would start it, without a jump between two bodies.
+        other = np.maximum(other - other[0] + movement[-1], 0)
+        yield movement[:head]
+        yield movement[-tail:]
+        yield np.concatenate([movement[-first:], other[:second]])
+        yield np.concatenate([movement, other])

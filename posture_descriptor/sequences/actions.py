@@ -1,4 +1,4 @@
-"""An action model: names the movement in a performance."""
+"""An action model: how like each example a movement is, then one linear layer."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,34 +8,93 @@ import numpy as np
 from posture_descriptor.archives import open_archive, save_archive
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
-from posture_descriptor.sequences.action_features import movement_features
+from posture_descriptor.errors import InputError
+from posture_descriptor.results import UNKNOWN
+from posture_descriptor.sequences.action_features import (
+    PHASES, RATE, SIZE, departures, movement_of, phases_of, unit,
+)  # fmt: skip
 from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.warping import likeness
 
 KIND, VERSION = 'action model', 1
+ARRAYS = 'axes', 'templates', 'naming', 'spotting'
+COARSEST = Grid(8, 5, 8)
+LONGEST_ACTION = 30  # seconds
+DECISIVENESS = 10.0  # turns scores into probabilities
 
 
 @dataclass(frozen=True, eq=False)
 class ActionModel:
-    grid: Grid
+    grid: Grid  # of its examples; descriptors of another grid serve too
     labels: tuple[str, ...]
-    weights: Array
+    axes: Array  # features x the fewer that are compared
+    templates: Array  # examples x phases x axes
+    naming: Array  # examples x labels: which action a movement is, given that it is one
+    spotting: Array  # the same: whether a stretch of a stream is this action, whole and alone
+    least_extent: float  # a movement that changes the shape less is no action
+    longest: float  # seconds
 
     @classmethod
     def load(cls, path: str | Path) -> 'ActionModel':
         with open_archive(Path(path).expanduser(), KIND, VERSION) as arrays:
+            axes, templates, naming, spotting = (arrays[name].astype(np.float32) for name in ARRAYS)
             grid, labels = Grid(*arrays['grid'].tolist()), tuple(map(str, arrays['labels']))
-            return cls(grid, labels, arrays['weights'])
+            extent, longest = map(float, arrays['limits'])
+            if not (
+                axes.shape == (SIZE, templates.shape[2])
+                and templates.shape[1] == PHASES
+                and naming.shape == spotting.shape == (len(templates), len(labels))
+                and naming.size
+                and all(np.isfinite(array).all() for array in (axes, templates, naming, spotting))
+                and extent > 0
+                and 0 < longest <= LONGEST_ACTION
+            ):
+                raise ValueError('its arrays do not fit together')
+        return cls(grid, labels, axes, templates, naming, spotting, extent, longest)
 
     def save(self, path: str | Path) -> None:
-        arrays = {'grid': self.grid.shape, 'labels': self.labels, 'weights': self.weights}
-        save_archive(Path(path), KIND, VERSION, arrays)
+        arrays = {name: getattr(self, name) for name in ARRAYS}
+        arrays |= {'grid': self.grid.shape, 'labels': self.labels}
+        save_archive(
+            Path(path), KIND, VERSION, arrays | {'limits': (self.least_extent, self.longest)}
+        )
 
     def probabilities(self, performance: Performance) -> Array:
-        """One for each label."""
-        odds = np.exp(10 * movement_features(performance) @ self.weights)
-        return np.asarray(odds / odds.sum())
+        """One for each label; all equal if the person keeps still."""
+        check_action_grid(performance.grid)
+        movement = movement_of(performance)
+        if not self.is_movement(movement):
+            return np.full(len(self.labels), 1 / len(self.labels))
+        return self.chances(self.likeness([movement])[0])
 
     def predict(self, performance: Performance) -> tuple[str, float]:
-        """The label and its confidence."""
+        """The label and its confidence; `unknown` if the person keeps still."""
         chances = self.probabilities(performance)
-        return self.labels[int(chances.argmax())], float(chances.max())
+        label = self.labels[int(chances.argmax())] if np.ptp(chances) else UNKNOWN
+        return label, float(chances.max())
+
+    def is_movement(self, movement: Array) -> bool:
+        return bool(departures(movement).max() >= self.least_extent)
+
+    def likeness(self, movements: list[Array]) -> Array:
+        """Movements x examples."""
+        phases = np.array([phases_of(movement) for movement in movements])
+        return likeness(unit(phases @ self.axes), self.templates)
+
+    def chances(self, alike: Array) -> Array:
+        scores = alike @ self.naming
+        odds = np.exp(DECISIVENESS * (scores - scores.max()))
+        return np.asarray(odds / odds.sum())
+
+    @property
+    def window(self) -> int:
+        """Shapes that a stream must remember, with room for a slower performer."""
+        return round((1.3 * self.longest + 1) * RATE)
+
+
+def check_action_grid(grid: Grid) -> None:
+    if any(have < need for have, need in zip(grid.shape, COARSEST.shape, strict=True)):
+        raise InputError(
+            f'grid {grid} is too coarse for actions, which need at least {COARSEST} '
+            '(sections x circles x sectors)'
+        )

@@ -1,18 +1,35 @@
 """One person's descriptors through a recording, which is what every use over time starts from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.describer import Describer
-from posture_descriptor.descriptor import Grid
+from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.errors import InputError
-from posture_descriptor.results import Description, Descriptor
+from posture_descriptor.results import Description
 from posture_descriptor.settings import DescribeSettings
+
+MAX_FRAMES = 54_000  # half an hour at 30 fps
+KEPT_POINTS = 2000
+DEFAULT_GRID = Grid(20, 10, 10)
+
+
+class NobodyError(InputError):
+    """The recording is sound, and nobody is in it."""
+
+
+class _Row(NamedTuple):
+    frame: int
+    time: float
+    occupancy: Array
+    cylinder: Cylinder
+    points: Array | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +39,10 @@ class Performance:
     frames: Array  # their numbers in the recording, from 0
     times: Array  # seconds from the recording's first frame, rising
     occupancy: Array  # frames x sections x circles x sectors
+    cylinders: tuple[Cylinder, ...] = ()
+    points: tuple[
+        Array, ...
+    ] = ()  # if asked for: a 3 x N sample, in metres from the cylinder's base
 
     @property
     def grid(self) -> Grid:
@@ -29,22 +50,78 @@ class Performance:
 
     @classmethod
     def of(
-        cls, frames: Iterable[Frame], grid: Grid, settings: DescribeSettings | None = None
+        cls,
+        frames: Iterable[Frame],
+        grid: Grid = DEFAULT_GRID,
+        settings: DescribeSettings | None = None,
+        *,
+        person: int | None = None,
+        with_points: bool = False,
     ) -> 'Performance':
-        """Of the person who is seen longest."""
-        return cls.from_descriptions(map(Describer(grid, settings).describe, frames))
+        """Of the person with this id. By default of whoever is seen longest, together with anyone
+        who is never seen beside them, since a person who leaves comes back under a new id."""
+        check_length(getattr(frames, 'frame_count', None) or 0)
+        describer = Describer(grid, settings)
+
+        def described() -> Iterator[tuple[Description, Mapping[int, Array]]]:
+            for frame in frames:
+                yield describer.describe(frame), describer.points if with_points else {}
+
+        return cls._gathered(described(), person)
 
     @classmethod
-    def from_descriptions(cls, descriptions: Iterable[Description]) -> 'Performance':
-        people: dict[int, list[tuple[int, float, Descriptor]]] = defaultdict(list)
-        first = None
-        for index, description in enumerate(descriptions):
-            first = description.scene.stamp_ns if first is None else first
+    def from_descriptions(
+        cls, descriptions: Iterable[Description], *, person: int | None = None
+    ) -> 'Performance':
+        return cls._gathered(((description, {}) for description in descriptions), person)
+
+    @classmethod
+    def _gathered(
+        cls, described: Iterable[tuple[Description, Mapping[int, Array]]], person: int | None
+    ) -> 'Performance':
+        people: dict[int, list[_Row]] = defaultdict(list)
+        first = last = None
+        for index, (description, points) in enumerate(described):
+            check_length(index + 1)
+            scene = description.scene
+            first = first or scene
+            if last and scene.resets != last.resets:
+                raise InputError(f'time starts again at frame {index}: cut the recording there')
+            if last and scene.stamp_ns <= last.stamp_ns:
+                continue
+            last, time = scene, (scene.stamp_ns - first.stamp_ns) / 1e9
             for item in description.descriptors:
-                if item.person.seen:
-                    time = (description.scene.stamp_ns - first) / 1e9
-                    people[item.person.id].append((index, time, item))
-        if not people:
-            raise InputError('nobody is seen')
-        frames, times, items = zip(*max(people.values(), key=len), strict=True)
-        return cls(np.array(frames), np.array(times), np.array([i.occupancy for i in items]))
+                who = item.person
+                if who.seen:
+                    sample = _sample(points[who.id], who.cylinder) if points else None
+                    people[who.id].append(_Row(index, time, item.occupancy, who.cylinder, sample))
+        frames, times, occupancy, cylinders, samples = zip(*_chosen(people, person), strict=True)
+        kept = () if samples[0] is None else samples
+        return cls(np.array(frames), np.array(times), np.array(occupancy), cylinders, kept)
+
+
+def check_length(frames: int) -> None:
+    if frames > MAX_FRAMES:
+        raise InputError(f'it has more than {MAX_FRAMES} frames: cut it into shorter recordings')
+
+
+def _chosen(people: Mapping[int, list[_Row]], person: int | None) -> list[_Row]:
+    if not people:
+        raise NobodyError('nobody is seen (depth that holds one person alone needs --segmented)')
+    if person is not None:
+        if person not in people:
+            raise InputError(f'there is no person {person}, only {", ".join(map(str, people))}')
+        return people[person]
+    chosen: list[list[_Row]] = []
+    for rows in sorted(people.values(), key=len, reverse=True):
+        if all(rows[-1].frame < kept[0].frame or kept[-1].frame < rows[0].frame for kept in chosen):
+            chosen.append(rows)
+    return [row for rows in sorted(chosen, key=lambda rows: rows[0].frame) for row in rows]
+
+
+def _sample(points: Array, cylinder: Cylinder) -> Array:
+    # Steps of the golden ratio spread evenly, where a fixed stride would draw stripes on the body.
+    count = points.shape[1]
+    if count > KEPT_POINTS:
+        points = points[:, (np.arange(KEPT_POINTS) * 0.6180339887 % 1 * count).astype(int)]
+    return np.asarray(points - np.array(cylinder.base)[:, None], np.float16)
