@@ -26,6 +26,7 @@ class Examples:
     occupancy: Array  # N x sections x circles x sectors
     labels: Array  # N strings
     groups: Array  # N strings: the subject, recording or take, which cross-validation keeps whole
+    points: Array | None = None  # N objects: None, or 3 x M from `points.normalised`; never saved
 
     def __post_init__(self) -> None:
         cells = self.occupancy
@@ -38,11 +39,26 @@ class Examples:
         return len(self.labels)
 
     def __getitem__(self, chosen: Array) -> 'Examples':
-        return Examples(self.occupancy[chosen], self.labels[chosen], self.groups[chosen])
+        points = None if self.points is None else self.points[chosen]
+        return Examples(self.occupancy[chosen], self.labels[chosen], self.groups[chosen], points)
 
     @property
     def grid(self) -> Grid:
         return Grid(*self.occupancy.shape[1:])
+
+    def thinned(self, most: int) -> 'Examples':
+        """At most about that many, evenly spaced and taken from the largest labels first."""
+        labels, counts = np.unique(self.labels, return_counts=True)
+        if len(self) <= most:
+            return self
+        quota = max(n for n in range(1, most + 1) if n == 1 or np.minimum(counts, n).sum() <= most)
+        chosen = [
+            np.flatnonzero(self.labels == label)[
+                np.linspace(0, count - 1, min(count, quota)).astype(int)
+            ]
+            for label, count in zip(labels, counts, strict=True)
+        ]
+        return self[np.sort(np.concatenate(chosen))]
 
     @classmethod
     def of_take(cls, label: str, occupancy: ArrayLike) -> 'Examples':
@@ -60,6 +76,9 @@ class Examples:
             np.concatenate([part.occupancy for part in parts]),
             np.array(respelled(label for part in parts for label in part.labels.tolist()), str),
             np.concatenate([part.groups for part in parts]),
+            np.concatenate(
+                [np.full(len(p), None) if p.points is None else p.points for p in parts]
+            ),
         )
 
     @classmethod

@@ -15,6 +15,8 @@ class Features:
 
     blur: float = 0.6  # spread of the Gaussian, in cells
     power: float = 1 / 3
+    outward: float = 1.0  # how many times as far it spreads from ring to ring
+    unit_length: bool = True
 
     def __call__(self, occupancy: Array) -> Array:
         """From (..., sections, circles, sectors) to (..., cells)."""
@@ -22,13 +24,20 @@ class Features:
         mass = occupancy.astype(np.float32, copy=False)
         if self.blur:
             mass = mass.reshape(-1, sectors) @ _spread(sectors, self.blur, True).T
-            mass = _spread(circles, self.blur, False) @ mass.reshape(-1, circles, sectors)
+            mass = _spread(circles, self.blur * self.outward, False) @ mass.reshape(
+                -1, circles, sectors
+            )
             mass = _spread(sections, self.blur, False) @ mass.reshape(
                 -1, sections, circles * sectors
             )
         values = mass.reshape(*batch, sections * circles * sectors) ** np.float32(self.power)
-        length = np.sqrt(np.einsum('...i,...i', values, values))[..., None]
-        return np.asarray(values / np.maximum(length, np.float32(1e-12)))
+        return unit(values) if self.unit_length else values
+
+
+def unit(values: Array) -> Array:
+    """Scaled to length 1 along the last axis."""
+    length = np.sqrt(np.einsum('...i,...i', values, values))[..., None]
+    return np.asarray(values / np.maximum(length, np.float32(1e-12)))
 
 
 @lru_cache(maxsize=64)

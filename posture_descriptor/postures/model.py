@@ -1,7 +1,7 @@
 """A posture model: features, then dense layers, then a softmax."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,14 +11,15 @@ from posture_descriptor.archives import open_archive, save_archive
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
-from posture_descriptor.postures.features import Features
+from posture_descriptor.postures.features import Features, unit
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'postures.npz'
 KIND, VERSION = 'posture model', 1
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     'identity': lambda x: x,
     'relu': lambda x: np.maximum(x, 0),
-    'exp': np.exp,  # on features of unit length, this makes a layer an SVM's RBF kernel
+    'unit': unit,
+    'exp': np.exp,  # on inputs of unit length, this makes a layer an SVM's RBF kernel
 }
 
 
@@ -26,6 +27,12 @@ class Layer(NamedTuple):
     weights: Array  # inputs x outputs
     bias: Array
     activation: str = 'identity'
+
+
+def through(layers: Iterable[Layer], values: Array) -> Array:
+    for weights, bias, activation in layers:
+        values = ACTIVATIONS[activation](values @ weights + bias)
+    return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +55,8 @@ class Model:
             )
             grid, labels = Grid(*arrays['grid'].tolist()), tuple(map(str, arrays['labels']))
             model = cls(grid, labels, Features(*arrays['features'].tolist()), layers)
-            trial = model.probabilities(np.ones(grid.shape) / grid.size)
+            with np.errstate(all='ignore'):
+                trial = model.probabilities(np.ones(grid.shape) / grid.size)
             if trial.shape != (len(labels),) or not np.isfinite(trial).all():
                 raise ValueError('its layers do not give one number for each label')
         return model
@@ -57,12 +65,12 @@ class Model:
         arrays = {
             'grid': np.array(self.grid.shape),
             'labels': np.array(self.labels),
-            'features': np.array([self.features.blur, self.features.power]),
+            'features': np.array(astuple(self.features), float),
             'activations': np.array([layer.activation for layer in self.layers]),
         }
         for index, layer in enumerate(self.layers):
             arrays |= {f'weights{index}': layer.weights, f'bias{index}': layer.bias}
-        save_archive(Path(path), KIND, VERSION, arrays)
+        save_archive(Path(path).expanduser(), KIND, VERSION, arrays)
 
     def check_grid(self, grid: Grid) -> None:
         if grid != self.grid:
@@ -73,8 +81,6 @@ class Model:
 
     def probabilities(self, occupancy: Array) -> Array:
         """From (..., sections, circles, sectors) to (..., labels)."""
-        values = self.features(occupancy)
-        for weights, bias, activation in self.layers:
-            values = ACTIVATIONS[activation](values @ weights + bias)
+        values = through(self.layers, self.features(occupancy))
         odds = np.exp(values - values.max(-1, keepdims=True))
         return np.asarray(odds / odds.sum(-1, keepdims=True))

@@ -1,0 +1,145 @@
+"""Trains a posture model: one SVM for each label against all others, as in the paper."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from sklearn import config_context
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.descriptor import Grid
+from posture_descriptor.errors import InputError
+from posture_descriptor.postures.examples import Examples
+from posture_descriptor.postures.features import Features
+from posture_descriptor.postures.folds import folds_of
+from posture_descriptor.postures.model import Layer, Model, through
+from posture_descriptor.postures.points import counted, scattered, varied
+from posture_descriptor.postures.scoring import Scores
+from posture_descriptor.postures.svm import Setting, machines, principal_axes, sharpness, whitening
+
+MOST_LABELS, MOST_CELLS = 100, 20_000
+# The kernel matrix grows with the square of its rows, which are examples and their variants.
+MOST_EXAMPLES, MOST_ROWS, MOST_TRIAL_ROWS = 4000, 5500, 3300
+
+
+@dataclass(frozen=True)
+class Method:
+    features: Features
+    settings: tuple[Setting, ...]  # to choose from; the first wins a tie
+    axes: int = 0  # principal axes to keep and whiten; 0 leaves the features as they are
+    variants: int = 0  # of each example, at most
+
+
+BEST = Method(
+    Features(blur=0.55, power=0.15, outward=1.7),
+    (Setting(2, 0.5), Setting(2, 1), Setting(6, 0.25)),
+    axes=100,
+    variants=8,
+)
+PLAIN = Method(Features(blur=0, power=1, unit_length=False), tuple(map(Setting, (3e3, 3e2, 3e4))))
+
+
+class Trained(NamedTuple):
+    model: Model
+    setting: Setting
+    scores: Scores | None  # cross-validated; None if there were too few examples for it
+
+
+def train_postures(examples: Examples, method: Method = BEST) -> Trained:
+    """The same examples always give the same model."""
+    with config_context(assume_finite=True):
+        problem = _Problem(examples, method)
+        setting, scores, factor = problem.choose()
+        *layers, last = problem.fit(np.arange(len(problem.values)), setting)
+    layers = [*layers, Layer(last.weights * factor, last.bias * factor)]
+    if problem.axes is not None:
+        layers[0] = layers[0]._replace(weights=problem.axes @ layers[0].weights)
+    return Trained(
+        Model(examples.grid, problem.names, method.features, tuple(layers)), setting, scores
+    )
+
+
+def cross_validate(examples: Examples, method: Method = BEST) -> Scores | None:
+    """The scores of the method's best setting."""
+    with config_context(assume_finite=True):
+        return _Problem(examples, method).choose()[1]
+
+
+def check_size(grid: Grid, labels: int = 0) -> None:
+    if grid.size > MOST_CELLS:
+        raise InputError(f'grid {grid} has more than {MOST_CELLS} cells, too many to train on')
+    if labels > MOST_LABELS:
+        raise InputError(f'there are {labels} labels, and a model holds {MOST_LABELS} at most')
+
+
+class _Problem:
+    """Rows of features: the examples, then one variant of each, then another, and so on."""
+
+    def __init__(self, examples: Examples, method: Method) -> None:
+        self.names = tuple(np.unique(examples.labels).tolist())
+        check_size(examples.grid, len(self.names))
+        if len(self.names) < 2:
+            raise InputError(
+                f'a model needs two postures or more, and the examples have {list(self.names)}: '
+                'add another, or train --with-shipped'
+            )
+        examples = examples.thinned(MOST_EXAMPLES)
+        self._method, self._count = method, len(examples)
+        self.values, self._origins = _rows(examples, method)
+        self._labels = np.searchsorted(self.names, examples.labels)[self._origins]
+        self._folds = folds_of(examples.labels, examples.groups)[self._origins]
+        self.axes = None
+        if method.axes:
+            # The outer rings hold the limbs, and the inner ones mostly the person's build.
+            rings = np.sqrt(np.indices(examples.grid.shape)[1].ravel() + 0.5).astype(np.float32)
+            self.axes = rings[:, None] * principal_axes(self.values * rings, method.axes)
+            self.values = self.values @ self.axes
+
+    def fit(self, rows: Array, setting: Setting) -> list[Layer]:
+        values, labels = self.values[rows], self._labels[rows]
+        layers = [whitening(values, labels)] if self._method.axes else []
+        weights = _balanced(labels)
+        return layers + machines(through(layers, values), labels, weights, len(self.names), setting)
+
+    def choose(self) -> tuple[Setting, Scores | None, float]:
+        """The setting with the best cross-validated F1, its scores and its calibration."""
+        labels, folds = self._labels[: self._count], self._folds[: self._count]
+        # An example is tested only if its label can be learned from another fold.
+        tested = np.isin(labels, [n for n in set(labels) if np.ptp(folds[labels == n])])
+        if len(set(labels[tested])) < 2:
+            return self._method.settings[0], None, 2.0
+        names, trials = np.array(self.names), []
+        for setting in self._method.settings:
+            decisions = self._held_out(setting)[tested]
+            scores = Scores.of(names[labels[tested]], names[decisions.argmax(1)])
+            trials.append((setting, scores, decisions))
+        setting, scores, decisions = max(trials, key=lambda trial: trial[1].macro['f1'])
+        return setting, scores, sharpness(decisions, labels[tested], np.ones(len(decisions)))
+
+    def _held_out(self, setting: Setting) -> Array:
+        decisions = np.zeros((self._count, len(self.names)))
+        for fold in np.unique(self._folds):
+            held = np.flatnonzero(self._folds[: self._count] == fold)
+            rows = np.flatnonzero(self._folds[: max(self._count, MOST_TRIAL_ROWS)] != fold)
+            decisions[held] = through(self.fit(rows, setting), self.values[held])
+        return decisions
+
+
+def _rows(examples: Examples, method: Method) -> tuple[Array, Array]:
+    """Features, and the example that each row comes from."""
+    rng, grid = np.random.default_rng(0), examples.grid
+    origins = np.tile(np.arange(len(examples)), 1 + method.variants)[:MOST_ROWS]
+    values = np.empty((len(origins), grid.size), np.float32)
+    for row, origin in enumerate(origins):
+        cells = examples.occupancy[origin]
+        if row >= len(examples):
+            points = None if examples.points is None else examples.points[origin]
+            cells = counted(varied(rng, scattered(rng, cells) if points is None else points), grid)
+        values[row] = method.features(cells)
+    return values, origins
+
+
+def _balanced(labels: Array) -> Array:
+    """Weights that give each label the same total."""
+    counts = np.bincount(labels)
+    return np.asarray(len(labels) / np.count_nonzero(counts) / counts[labels])
