@@ -1,9 +1,10 @@
 """Times `posture-descriptor run` on bags, and each command's --help: python -m bench.recordings
 
-Times are the whole process's CPU time, start-up included, so other work hardly changes them.
+Times are the whole process's CPU time, start-up included, and the better of two runs.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import time
@@ -20,7 +21,7 @@ sys.path.append(str(ROOT / 'test'))
 
 from support import bags  # noqa: E402
 
-from bench.scenes import FPS, SIZES, busy_room  # noqa: E402
+from bench.scenes import FPS, KEPT_IN, SIZES, busy_room  # noqa: E402
 from posture_descriptor import open_recording  # noqa: E402
 from posture_descriptor.cli.main import COMMANDS  # noqa: E402
 
@@ -69,7 +70,9 @@ class Timing:
 def time_run(size: tuple[int, int], kind: str, seconds: float, people: int = 1) -> Timing:
     with TemporaryDirectory() as folder:
         bag = _write(Path(folder, 'bag'), size, kind, seconds, people)
-        cpu, peak_mb = _measure('run', str(bag), '--out', f'{folder}/out.jsonl')
+        cpu, peak_mb = min(
+            _measure('run', str(bag), '--out', f'{folder}/out.jsonl') for _ in range(2)
+        )
         start = time.process_time()
         count = sum(1 for _ in open_recording(bag))
         reading_ms = 1000 * (time.process_time() - start) / count
@@ -104,7 +107,9 @@ def _write(path: Path, size: tuple[int, int], kind: str, seconds: float, people:
 def _measure(*arguments: str) -> tuple[float, float]:
     """CPU seconds and peak megabytes."""
     command = [sys.executable, '-c', MEASURED, *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=True)
+    # With compiled modules, as after an install.
+    env = os.environ | {'PYTHONDONTWRITEBYTECODE': '', 'PYTHONPYCACHEPREFIX': str(KEPT_IN / 'pyc')}
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=env, check=True)
     seconds, kilobytes = done.stderr.split()[-2:]
     return float(seconds), int(kilobytes) * 1024 / 1e6
 

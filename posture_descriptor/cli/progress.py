@@ -1,5 +1,6 @@
 """Long work: a progress bar on standard error, and several processes."""
 
+import sys
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TypeVar
 
@@ -12,9 +13,11 @@ def progress(
     items: Iterable[T], total: int | None = None, unit: str = 'frame', label: str = ''
 ) -> Generator[T, None, None]:
     """The items. The bar shows only in a terminal, and is wiped at the end."""
-    from tqdm import tqdm
+    if sys.stderr.isatty():
+        from tqdm import tqdm
 
-    yield from tqdm(items, label, total, leave=False, unit=unit, delay=DELAY, disable=None)
+        items = tqdm(items, label, total, leave=False, unit=unit, delay=DELAY)
+    yield from items
 
 
 def in_parallel(

@@ -34,21 +34,24 @@ def decode_rvl(data: memoryview) -> Array:
 
 def _numbers(words: Array) -> Array:
     """Each word is read from its top nibble down. A nibble's top bit says that another follows."""
-    octets = words.byteswap().view(np.uint8)
-    nibbles = np.zeros(1 + 2 * len(octets), np.uint8)  # the first stops the walk backwards
-    nibbles[1::2], nibbles[2::2] = octets >> 4, octets & 15
-    places = np.flatnonzero(nibbles[1:] < 8)
-    numbers = nibbles[1:].take(places).astype(np.uint32)
-    # The last nibble is the most significant, so each round shifts in the one before it.
-    longer = np.flatnonzero(nibbles.take(places) > 7)
+    octets = words.byteswap().view(np.uint8).astype('<u2')
+    # Two noughts in front stop the walk backwards.
+    nibbles = np.concatenate([np.zeros(1, '<u2'), (octets >> 4 | octets << 8) & 0x0F0F])
+    goes_on, bits = nibbles.view(np.uint8) >> 3, nibbles.view(np.uint8) & 7
+    # A number's last nibble is its most significant. Nearly all have one or two, so those are
+    # worked out in bytes for every place at once, and 128 marks the others.
+    short = bits[2:] + goes_on[1:-1] * (bits[2:] * 7 + bits[1:-1] + goes_on[:-2] * 128)
+    places = np.flatnonzero(goes_on[2:] == 0)
+    short = short.take(places)
+    numbers, longer = (short & 127).astype(np.uint32), np.flatnonzero(short > 127)
     places = places.take(longer)
-    for _ in range(MOST_NIBBLES):
+    for _ in range(MOST_NIBBLES - 1):
         if not len(longer):
-            return numbers
-        numbers[longer] = numbers.take(longer) << 3 | nibbles.take(places) & 7
+            return np.asarray(numbers)
+        numbers[longer] = numbers.take(longer) << 3 | bits.take(places)
         places -= 1
-        going_on = np.flatnonzero(nibbles.take(places) > 7)
-        longer, places = longer.take(going_on), places.take(going_on)
+        still = np.flatnonzero(goes_on.take(places))
+        longer, places = longer.take(still), places.take(still)
     raise InputError(DAMAGED)
 
 
