@@ -48,7 +48,8 @@ class Model:
         with open_archive(Path(path or SHIPPED).expanduser(), KIND, VERSION) as arrays:
             layers = tuple(
                 Layer(
-                    *(arrays[f'{part}{index}'].astype(np.float32) for part in ('weights', 'bias')),
+                    arrays[f'weights{index}'].astype(np.float32),
+                    arrays[f'bias{index}'].astype(np.float32),
                     name,
                 )
                 for index, name in enumerate(arrays['activations'].tolist())
