@@ -1,4 +1,4 @@
-"""Turns a movement into a fixed number of phases, each with its posture and its direction of motion.
+"""Turns a movement into phases, each with its posture and its direction of motion.
 
 Phases are equal shares of the way travelled, so neither pace nor pauses change them.
 """
@@ -35,6 +35,12 @@ def movement_of(performance: Performance, turn: float = 0.0) -> Array:
 def departures(movement: Array) -> Array:
     """How far each shape is from the first."""
     return lengths((movement - movement[0]).reshape(len(movement), -1))
+
+
+def openness(movement: Array) -> float:
+    """From 0 for a movement that ends as it began, to 1 for one that never turns back."""
+    away = departures(movement)
+    return float(away[-1] / (away.max() + 1e-9))
 
 
 def trimmed(movement: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.action_features import (
-    RATE, departures, movement_of, phases_of, trimmed, unit,
+    RATE, departures, movement_of, openness, phases_of, trimmed, unit,
 )  # fmt: skip
 from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel, check_action_grid
 from posture_descriptor.sequences.performance import Performance
@@ -35,26 +35,26 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
 
     actions = likeness(unit(whole @ axes), templates)
     others = np.array([unit(phases_of(movement) @ axes) for movement in _near_misses(movements)])
-    targets = np.tile(np.array(labels)[:, None] == np.array(names), (len(TURNS), 1))
+    shown = np.array(labels)[:, None] == np.array(names)
+    targets = np.tile(shown, (len(TURNS), 1))
     # Each action weighs the same, however many recordings it has.
     weights = len(targets) / len(names) / (targets @ targets.sum(0))
     misses = likeness(others, templates).astype(float)
     spread = (actions.T * weights) @ actions + RIDGE * np.eye(len(templates))
     wanted = (actions.T * weights) @ targets
     extents = [departures(movement).max() for movement in movements]
+    opens = np.array([openness(movement) for movement in movements])
     return ActionModel(
         performances[0].grid,
         tuple(names),
         axes,
         templates,
         naming=np.linalg.solve(spread, wanted).astype(np.float32),
-        spotting=np.linalg.solve(spread + MISS * misses.T @ misses, wanted).astype(np.float32),
+        spotting=np.linalg.solve(spread + misses.T @ misses, wanted).astype(np.float32),
+        openness=np.array([np.quantile(opens[own], 0.75) for own in shown.T], np.float32),
         least_extent=max(0.6 * float(np.quantile(extents, 0.02)), NOISE),
         longest=max(map(len, movements)) / RATE,
     )
-
-
-MISS = 1
 
 
 def _checked(performance: Performance, label: str) -> Array:

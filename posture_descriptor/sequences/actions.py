@@ -17,7 +17,7 @@ from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.warping import likeness
 
 KIND, VERSION = 'action model', 1
-ARRAYS = 'axes', 'templates', 'naming', 'spotting'
+ARRAYS = 'axes', 'templates', 'naming', 'spotting', 'openness'
 COARSEST = Grid(8, 5, 8)
 LONGEST_ACTION = 30  # seconds
 DECISIVENESS = 10.0  # turns scores into probabilities
@@ -31,26 +31,29 @@ class ActionModel:
     templates: Array  # examples x phases x axes
     naming: Array  # examples x labels: which action a movement is, given that it is one
     spotting: Array  # the same: whether a stretch of a stream is this action, whole and alone
+    openness: Array  # for each label, what three in four of its examples stay under
     least_extent: float  # a movement that changes the shape less is no action
     longest: float  # seconds
 
     @classmethod
     def load(cls, path: str | Path) -> 'ActionModel':
         with open_archive(Path(path).expanduser(), KIND, VERSION) as arrays:
-            axes, templates, naming, spotting = (arrays[name].astype(np.float32) for name in ARRAYS)
+            parts = [arrays[name].astype(np.float32) for name in ARRAYS]
+            axes, templates, naming, spotting, openness = parts
             grid, labels = Grid(*arrays['grid'].tolist()), tuple(map(str, arrays['labels']))
             extent, longest = map(float, arrays['limits'])
             if not (
                 axes.shape == (SIZE, templates.shape[2])
                 and templates.shape[1] == PHASES
                 and naming.shape == spotting.shape == (len(templates), len(labels))
+                and openness.shape == (len(labels),)
                 and naming.size
-                and all(np.isfinite(array).all() for array in (axes, templates, naming, spotting))
+                and all(np.isfinite(array).all() for array in parts)
                 and extent > 0
                 and 0 < longest <= LONGEST_ACTION
             ):
                 raise ValueError('its arrays do not fit together')
-        return cls(grid, labels, axes, templates, naming, spotting, extent, longest)
+        return cls(grid, labels, axes, templates, naming, spotting, openness, extent, longest)
 
     def save(self, path: str | Path) -> None:
         arrays = {name: getattr(self, name) for name in ARRAYS}

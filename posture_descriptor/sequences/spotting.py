@@ -11,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.sequences.action_features import LONGEST_GAP, RATE, departures, lengths
+from posture_descriptor.sequences.action_features import (
+    LONGEST_GAP, RATE, departures, lengths, openness,
+)  # fmt: skip
 from posture_descriptor.sequences.actions import ActionModel
 from posture_descriptor.sequences.shapes import shapes_of
 
-NEEDED = 0.25  # of a score that is 1 for the examples and 0 for their parts
 STILL = 0.6  # share of the model's least extent
 REACH = 2  # ticks to each side in which a pause is the slowest
-WAIT, LONGEST_WAIT = 4, 12  # ticks for a better ending, when still and when moving on
-MOST_STARTS = 4
-CLOSE = 9
+MOST_STARTS = 3  # tried for each ending
+OPEN_PENALTY, MOST_OPENNESS = 1.5, 0.25  # for ending further from the start than the examples do
 
 
 class Spotted(NamedTuple):
@@ -28,27 +28,24 @@ class Spotted(NamedTuple):
     confidence: float
 
 
-class _Candidate(NamedTuple):
-    score: float
-    end: int
-    action: Spotted
-
-
 class Spotter:
+    """Time runs in ticks of 1 / RATE seconds, whatever the rate of the frames."""
+
     def __init__(self, model: ActionModel) -> None:
         self._model = model
+        # The examples score 1 and their parts 0. Among few actions, any movement is half like one.
+        self._needed = min(max(len(model.labels) ** -0.5, 0.2), 0.6)
         self._shapes: deque[Array] = deque(maxlen=model.window)
         self._speeds: deque[float] = deque(maxlen=2 * REACH + 1)
         self._restart(0.0)
 
     def update(self, occupancy: Array, stamp: float) -> list[Spotted]:
         """The actions that have just ended."""
-        if self._last is not None and stamp <= self._last[0]:
+        if self._last is None or abs(stamp - self._last[0]) > LONGEST_GAP:
+            self._restart(stamp)
+        elif stamp <= self._last[0]:
             return []
         shape, spotted = shapes_of(occupancy[None])[0], []
-        if self._last is None or stamp - self._last[0] > LONGEST_GAP:
-            spotted = self._release()
-            self._restart(stamp)
         then, before = self._last or (stamp - 1, shape)
         while (due := self._origin + self._ticks / RATE) <= stamp + 1e-3:
             share = np.float32(min((due - then) / (stamp - then), 1))
@@ -60,60 +57,48 @@ class Spotter:
         self._origin, self._ticks = stamp, 0
         self._last: tuple[float, Array] | None = None
         self._pauses = [0]
-        self._best: _Candidate | None = None
         self._shapes.clear()
         self._speeds.clear()
 
     def _tick(self, shape: Array) -> list[Spotted]:
-        now, self._ticks = self._ticks, self._ticks + 1
+        self._ticks += 1
         self._shapes.append(shape)
         earlier = self._shapes[max(len(self._shapes) - 3, 0)]
         self._speeds.append(float(lengths((shape - earlier).ravel())))
-        spotted = []
-        if len(self._speeds) > 2 * REACH and self._speeds[REACH] == min(self._speeds):
-            spotted = self._pause(now - REACH - 1)
-        if self._best and now - self._best.end >= WAIT:
-            if now - self._best.end >= LONGEST_WAIT or self._is_still(self._best.end, now):
-                spotted += self._release()
-        return spotted
-
-    def _pause(self, end: int) -> list[Spotted]:
-        oldest = self._ticks - len(self._shapes)
-        starts = [start for start in self._pauses if start >= oldest]
-        if starts and self._is_still(starts[-1], end):
+        if len(self._speeds) <= 2 * REACH or self._speeds[REACH] > min(self._speeds):
+            return []
+        end = self._ticks - REACH - 2  # each speed is that of the tick before the newest
+        starts = [start for start in self._pauses if start >= self._oldest]
+        if starts and self._is_still(self._between(starts[-1], end)):
             self._pauses = [*starts[:-1], end]
             return []
-        self._pauses = [*starts, end]
-        movements = {start: self._between(start, end) for start in starts}
-        starts = [start for start in starts if self._model.is_movement(movements[start])]
-        # Most actions end as they began, so those starts are tried first.
-        starts.sort(key=lambda start: lengths((movements[start][-1] - movements[start][0]).ravel()))
-        del starts[MOST_STARTS:]
-        if not starts:
-            return []
-        alike = self._model.likeness([movements[start] for start in starts])
-        scores = alike @ self._model.spotting
-        row, column = np.unravel_index(scores.argmax(), scores.shape)
-        score = float(scores[row, column])
-        if score < NEEDED:
-            return []
-        spotted = self._release() if self._best and starts[row] >= self._best.end else []
-        if self._best is None or score > self._best.score:
-            chances = self._model.chances(alike[row])
-            action = Spotted(self._model.labels[int(chances.argmax())], float(chances.max()))
-            self._best = _Candidate(score, end, action)
+        spotted = self._judge([self._between(start, end) for start in starts])
+        self._pauses = [end] if spotted else [*starts, end]
         return spotted
 
-    def _release(self) -> list[Spotted]:
-        best, self._best = self._best, None
-        if best is None:
+    def _judge(self, stretches: list[Array]) -> list[Spotted]:
+        model = self._model
+        movements = [stretch for stretch in stretches if model.is_movement(stretch)]
+        # Most actions end as they began, so those starts are tried first.
+        movements.sort(key=lambda movement: float(lengths((movement[-1] - movement[0]).ravel())))
+        movements = movements[:MOST_STARTS]
+        excess = np.array([openness(movement) for movement in movements])[:, None] - model.openness
+        hopeful = np.flatnonzero(excess.min(1) < MOST_OPENNESS)
+        if not len(hopeful):
             return []
-        self._pauses = [pause for pause in self._pauses if pause >= best.end]
-        return [best.action]
+        alike = model.likeness([movements[index] for index in hopeful])
+        scores = (alike @ model.spotting - OPEN_PENALTY * np.maximum(excess[hopeful], 0)).max(1)
+        if scores.max() < self._needed:
+            return []
+        chances = model.chances(alike[scores.argmax()])
+        return [Spotted(model.labels[int(chances.argmax())], float(chances.max()))]
 
-    def _is_still(self, start: int, end: int) -> bool:
-        return bool(departures(self._between(start, end)).max() < STILL * self._model.least_extent)
+    def _is_still(self, stretch: Array) -> bool:
+        return bool(departures(stretch).max() < STILL * self._model.least_extent)
 
     def _between(self, start: int, end: int) -> Array:
-        oldest = self._ticks - len(self._shapes)
-        return np.array(list(islice(self._shapes, start - oldest, end - oldest + 1)))
+        return np.array(list(islice(self._shapes, start - self._oldest, end - self._oldest + 1)))
+
+    @property
+    def _oldest(self) -> int:
+        return self._ticks - len(self._shapes)
