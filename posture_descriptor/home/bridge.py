@@ -84,7 +84,9 @@ class Bridge:
         messages = connection.subscribe(*topics)
         self.problem, self._published = '', {}
         self._log.info(f'connected to {self._broker}; publishing {device.topic("#")}')
-        while not self._closing.is_set():
+        closing = False
+        while not closing:
+            closing = self._closing.is_set()  # one more round sends what came just before
             with self._lock:
                 for message in messages:
                     self._handle(message)

@@ -17,7 +17,7 @@ PLAIN_PORT, TLS_PORT = 1883, 8883
 KEEPALIVE = 10  # seconds; the broker sends our will after 1.5 times this of silence
 POLL = 0.05  # seconds
 # paho 2 wants to be told the style of our callbacks, which suit both of its styles.
-STYLE = [paho.CallbackAPIVersion.VERSION2] if hasattr(paho, 'CallbackAPIVersion') else []  # type: ignore[attr-defined]
+STYLE = [paho.CallbackAPIVersion.VERSION2] if hasattr(paho, 'CallbackAPIVersion') else []
 
 
 class Connection:
@@ -30,17 +30,18 @@ class Connection:
         self._unconfirmed: set[int | None] = set()
         client.on_connect = self._on_connect
         client.on_message = lambda _client, _data, message: self._inbox.append(message)
-        client.on_publish = client.on_subscribe = self._on_confirmation
+        client.on_publish = client.on_subscribe = client.on_unsubscribe = self._on_confirmation
 
     def log_in(self) -> None:
         self._wait(lambda: self._answer == 0)
 
     def subscribe(self, *topics: str) -> list[paho.MQTTMessage]:
         """Returns what the broker had retained on the topics, and anything that came since."""
-        # Retained messages follow the confirmation, so only a second one shows that all are here.
-        for _ in range(2):
-            self._unconfirmed.add(self._client.subscribe([(topic, 1) for topic in topics])[1])
-            self.flush()
+        self._unconfirmed.add(self._client.subscribe([(topic, 1) for topic in topics])[1])
+        self.flush()
+        # Retained messages follow the confirmation; the answer to one more request follows them.
+        self._unconfirmed.add(self._client.unsubscribe('nothing')[1])
+        self.flush()
         return self.receive()
 
     def publish(self, topic: str, payload: str, *, retain: bool = True) -> None:

@@ -70,7 +70,7 @@ class Memory:
         return json.dumps({'version': VERSION, **asdict(self)})
 
     @classmethod
-    def from_json(cls, text: bytes) -> 'Memory':
+    def from_json(cls, text: bytes | bytearray) -> 'Memory':
         try:
             stored = json.loads(text)
             if stored['version'] != VERSION:

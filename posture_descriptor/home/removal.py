@@ -3,7 +3,15 @@
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker
 from posture_descriptor.home.device import Device
+from posture_descriptor.home.room import QUANTITIES
 from posture_descriptor.home.settings import HomeSettings
+
+# Not simply '#': with a topic_prefix such as 'home', other devices may publish beside us.
+KEYS = (
+    *QUANTITIES,
+    *(f'zone/+/{quantity}' for quantity in QUANTITIES),
+    *('time_on_floor', 'status', 'alarm', 'alarm/cause', 'acknowledge', 'memory', 'availability/+'),
+)
 
 
 def remove_device(settings: HomeSettings, namespace: str = '') -> str:
@@ -11,7 +19,7 @@ def remove_device(settings: HomeSettings, namespace: str = '') -> str:
     device, broker = Device(settings, namespace), Broker(settings)
     try:
         with broker.connect(f'{device.unique_id}/removal') as connection:
-            messages = connection.subscribe(device.topic('#'), device.discovery_topic)
+            messages = connection.subscribe(*map(device.topic, KEYS), device.discovery_topic)
             retained = {message.topic: message.payload for message in messages if message.retain}
             if retained.get(device.topic('availability/node')) == b'online':
                 raise InputError(f'stop the node of {device.name!r} first, or it will come back')

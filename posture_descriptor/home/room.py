@@ -35,18 +35,16 @@ class Room:
         self.layout: Layout | None = None
         self._unavailable_after = unavailable_after
         self._heard_at = self._seen_at = self._shown_at = -math.inf
-        self._seen: Report | None = None
         self._shown: Report | None = None
 
     def update(self, report: Report, now: float) -> None:
         zones = tuple(zone.name for zone in report.zones if not zone.ignored)
         self.layout, self._heard_at = Layout(report.labels, zones), now
         if report.scene.seeing:
-            shown = self._current(now)
-            self._seen, self._seen_at = report, now
-            if shown is None or len(report.postures) >= len(shown.postures):
-                shown, self._shown_at = report, now
-            self._shown = shown
+            shown, self._seen_at = self._current(now), now
+            fewer = shown is not None and len(report.postures) < len(shown.postures)
+            if not fewer or now - self._shown_at >= LEFT_AFTER:
+                self._shown, self._shown_at = report, now
 
     def status(self, now: float) -> str:
         report = self._current(now)
@@ -75,9 +73,7 @@ class Room:
         return payloads
 
     def _current(self, now: float) -> Report | None:
-        if now - self._seen_at >= self._unavailable_after:
-            return None
-        return self._shown if now - self._shown_at < LEFT_AFTER else self._seen
+        return self._shown if now - self._seen_at < self._unavailable_after else None
 
 
 def _presence(people: int, label: str) -> dict[str, str]:
