@@ -7,7 +7,6 @@ import numpy as np
 
 from posture_descriptor import Classifier, Describer, Frame, Model
 from posture_descriptor.describer import OtherCamera
-from posture_descriptor.threads import use_one_thread
 from training.simulator.pairs import Pair, pairs
 from training.simulator.sensor import Sensor
 from training.simulator.shapes import Random
@@ -48,5 +47,4 @@ def main() -> None:
 
 
 if __name__ == '__main__':
-    use_one_thread()
     main()

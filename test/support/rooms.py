@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-
 from support.scenes import reports
+
 from training.simulator.film import ON_A_WALL, bare_room, film
 from training.simulator.shapes import box, cushion
 from training.simulator.snapshots import pinhole
