@@ -40,7 +40,10 @@ class Calibration:
 
     def camera(self, width: int, height: int) -> Camera:
         camera = self._given or self._latest()
-        fitted = camera.resized(width, height)
+        try:
+            fitted = camera.resized(width, height)
+        except InputError as error:  # after a change of size, the image may outrun its info
+            raise NotYetError(f'{self._depth_topic}: {error}') from error
         if fitted is not camera:
             self._node.health.warn(
                 f'{self._depth_topic} is {width}x{height} but its camera_info describes '

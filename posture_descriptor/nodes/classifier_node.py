@@ -26,7 +26,7 @@ class ClassifierNode(BaseNode):
         self._postures = self.publisher(PostureArray, 'postures', 30)
         self._label = self.publisher(String, 'posture_label', 30)
         self._events = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
-        self._descriptors = Following(self, [DescriptorArray], 'descriptors', self._classify)
+        self._input = Following(self, [DescriptorArray], 'descriptors', self._classify)
         self._traffic = Traffic()
 
     def configure(self) -> None:
@@ -35,17 +35,17 @@ class ClassifierNode(BaseNode):
 
     def start(self) -> None:
         self._traffic.resume()
-        self._descriptors.open()
+        self._input.open()
 
     def stop(self) -> None:
-        self._descriptors.close()
+        self._input.close()
         # What happened during a pause is unknown, so nobody's past may be carried across it.
         self._classifier = Classifier(self._classifier.model, self.settings(ClassifySettings))
 
     def diagnose(self) -> dict[str, object]:
         if self._traffic.silence > SILENT_AFTER:
-            cause = 'see its diagnostics' if self._descriptors.publishers else 'start it'
-            self.health.warn(f'nothing on {self._descriptors.topic} from descriptor_node: {cause}')
+            cause = 'see its diagnostics' if self._input.publishers else 'start it'
+            self.health.warn(f'nothing on {self._input.topic} from descriptor_node: {cause}')
         return self._traffic.values()
 
     def _classify(self, message: Any) -> None:

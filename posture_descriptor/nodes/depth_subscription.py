@@ -25,8 +25,8 @@ RETRY, LONGEST_TURN = 0.008, 0.05  # seconds; after a turn, other callbacks get 
 
 
 def given_camera(settings: InputSettings) -> Camera | None:
-    path = settings.camera_info_file
-    return camera_from_yaml(Path(path).expanduser()) if path else None
+    path, rectified = settings.camera_info_file, settings.intrinsics == 'rectified'
+    return camera_from_yaml(Path(path).expanduser(), rectified) if path else None
 
 
 class DepthSubscription:
@@ -100,8 +100,8 @@ class DepthSubscription:
             self._on_frame(item.frame)
             self.traffic.answer(item.arrived)
         except NotYetError as lack:
-            self.traffic.refused += self._backlog.hold()
-            if self._backlog.stuck:
+            self.traffic.refused += (in_vain := self._backlog.hold())
+            if in_vain or self._backlog.stuck:
                 self._node.health.error(str(lack))
             return False
         except InputError as error:

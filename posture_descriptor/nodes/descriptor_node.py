@@ -34,7 +34,7 @@ SETTINGS = ModelSettings, GridSettings, DescribeSettings, InputSettings, RobotSe
 class DescriptorNode(BaseNode):
     def __init__(self) -> None:
         super().__init__('descriptor_node', *SETTINGS)
-        self._descriptors = self.publisher(DescriptorArray, 'descriptors', 30)
+        self._output = self.publisher(DescriptorArray, 'descriptors', 30)
         self._points = self.publisher(PointCloud2, 'people_points', 2)
         self._depth = DepthSubscription(self, self._on_frame)
         self._others = OtherCameras(self, self._stand_in)
@@ -118,7 +118,7 @@ class DescriptorNode(BaseNode):
         scene = replace(description.scene, resets=self._resets + description.scene.resets)
         self._frame, self._last = frame, replace(description, scene=scene)
         message = WRITER.descriptor_array(self._last)
-        self._descriptors.publish(message)
+        self._output.publish(message)
         if self._points.get_subscription_count():
             from posture_descriptor.nodes.clouds import people_cloud
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.subscription import SubscriptionEventCallbacks  # its home differs by release
 
 from posture_descriptor.nodes.base import BaseNode
 
@@ -91,5 +92,7 @@ class Following:
             self._callback or (lambda message: None),
             qos,
             callback_group=None if self._callback else self._node.unwatched,
+            # The default would warn of a mismatch that is about to be mended.
+            event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
         )
         self._manner, self.reliable = (message_type, reliable, latched), reliable

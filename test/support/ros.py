@@ -24,7 +24,7 @@ from rclpy.signals import SignalHandlerOptions  # noqa: E402
 from tools.processes import NodeProcess, isolate  # noqa: E402
 
 LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-PATIENCE = 30  # seconds; only a failing test waits this long
+PATIENCE = 20  # seconds; only a failing test waits this long
 _numbers = count()
 
 
@@ -68,7 +68,7 @@ class Graph(ExitStack):
         end = monotonic() + patience
         while not (value := condition()):
             if monotonic() > end:
-                logs = '\n'.join(process.log for process in self.processes)
+                logs = '\n'.join(process.log[-1500:] for process in self.processes)
                 pytest.fail(f'waited {patience} s for {what}\n{logs}')
             self._executor.spin_once(timeout_sec=0.02)
         return value

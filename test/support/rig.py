@@ -1,0 +1,87 @@
+"""Both nodes as processes, with the test as their camera."""
+
+from support.ros import LATCHED  # isort: skip
+
+from dataclasses import replace
+
+from sensor_msgs.msg import CameraInfo
+from support import drivers
+from support.scenes import changing
+
+from posture_descriptor.messages import read_report, stamp_ns_of
+from posture_descriptor.msg import PostureArray, PostureEvent
+
+# The test's scene is filmed level, from 1 m.
+SEGMENTED = {'segmented': True, 'camera_height': 1}
+POSTURES = 'standing', 'crouching', 'lying'
+
+
+def scene():
+    """Five seconds: a second in each of POSTURES, and a second between them."""
+    return changing(*POSTURES, segmented=True)
+
+
+def held(reports):
+    """The reports of `scene` near the end of each posture."""
+    return [reports[index].postures[0] for index in (9, 29, 49)]
+
+
+def labels(reports):
+    return tuple(posture.label for posture in held(reports))
+
+
+def later(frames, seconds):
+    return [replace(frame, stamp_ns=frame.stamp_ns + round(seconds * 1e9)) for frame in frames]
+
+
+class Rig:
+    def __init__(self, graph, topic='depth/image', info_topic='depth/camera_info', **parameters):
+        self.graph, self._topic = graph, topic
+        self.descriptor = graph.start('descriptor_node', remap={'depth/image': topic}, **parameters)
+        self.classifier = graph.start('classifier_node')
+        self.answers = graph.listen(PostureArray, 'postures')
+        self.events = graph.listen(PostureEvent, 'posture_events', LATCHED)
+        self.info = graph.node.create_publisher(CameraInfo, info_topic, 10)
+        self.camera = None
+        self._connections = 0
+
+    def connect(self, manner=drivers.plain, qos=100, frame=None):
+        """A new camera, which sends one frame until the whole chain answers. That is stamped late,
+        so whatever is played next starts from fresh state."""
+        self._connections += 1
+        (frame,) = later([frame or scene()[0]], 10**7 * self._connections)
+        image, info = manner(frame)
+        self.disconnect()
+        self.camera = self.graph.node.create_publisher(type(image), self._topic, qos)
+
+        def answered():
+            self.send(image, info)
+            self.graph.wait(0.1)
+            return stamp_ns_of(image) in map(stamp_ns_of, self.answers[-1:])
+
+        self.graph.until(answered, 'a first answer')
+        self.graph.wait(0.1)
+        return self
+
+    def disconnect(self):
+        if self.camera:
+            self.graph.node.destroy_publisher(self.camera)
+        self.camera = None
+
+    def send(self, image, info=None):
+        if info:
+            self.info.publish(info)
+        self.camera.publish(image)
+
+    def ask(self, image, info=None):
+        self.answers.clear()
+        self.send(image, info)
+        return self.answer_to(stamp_ns_of(image))
+
+    def answer_to(self, stamp_ns):
+        self.graph.until(lambda: stamp_ns in map(stamp_ns_of, self.answers[-1:]), 'an answer')
+        return read_report(self.answers[-1])
+
+    def play(self, frames, manner=drivers.plain):
+        """Each frame waits for the answer to the last, so a busy machine drops none."""
+        return [self.ask(*manner(frame)) for frame in frames]
