@@ -15,8 +15,8 @@ MAX_ALIASES = 24  # nested ones multiply, so that a few lines can stand for giga
 class _Loader(yaml.SafeLoader):
     _aliases = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
-        self._aliases += self.check_event(yaml.AliasEvent)  # type: ignore[no-untyped-call]
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._aliases += self.check_event(yaml.AliasEvent)
         if self._aliases > MAX_ALIASES:
             raise InputError(f'it has more than {MAX_ALIASES} aliases')
         return super().compose_node(parent, index)
@@ -35,7 +35,7 @@ class _Loader(yaml.SafeLoader):
 
 
 # ROS takes 1e3 for a number, and PyYAML does not.
-_Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+_Loader.add_implicit_resolver(
     'tag:yaml.org,2002:float', re.compile(r'[-+]?\d+\.?\d*[eE][-+]?\d+$'), list('-+0123456789')
 )
 _Loader.add_constructor('tag:yaml.org,2002:opencv-matrix', _Loader.construct_mapping)

@@ -103,23 +103,25 @@ def test_a_bag_is_read_back_by_its_own_definitions(run, frames, out):
     with AnyReader([Path(out[0])]) as bag:
         for connection, time, data in bag.messages():
             found.setdefault(connection.topic, []).append(bag.deserialize(data, connection.msgtype))
-            times += [time] * (connection.topic == '/replay/postures')
+            times += [time] * (connection.topic == '/posture_replay/postures')
     true = [report.nearest_label for report in reports(frames, segmented=True)] * 2
-    postures = [read_report(message) for message in found['/replay/postures']]
+    postures = [read_report(message) for message in found['/posture_replay/postures']]
     assert [report.nearest_label for report in postures] == true
-    assert [message.data for message in found['/replay/posture_label']] == true
+    assert [message.data for message in found['/posture_replay/posture_label']] == true
     assert [report.scene.resets for report in postures] == [0] * 15 + [1] * 15
     assert (np.diff(times) > 0).all()
-    cells = read_description(found['/replay/descriptors'][0]).descriptors[0].occupancy
+    cells = read_description(found['/posture_replay/descriptors'][0]).descriptors[0].occupancy
     assert cells.sum() == pytest.approx(1)
-    assert found['/replay/posture_events'][0].type == 'posture_changed'
+    assert found['/posture_replay/posture_events'][0].type == 'posture_changed'
     assert sorted(path.name for path in Path().iterdir()) == ['a.npz', out[0]]
 
 
 def test_an_mcap_is_valid_to_the_formats_own_library(run):
     run('a.npz', '--out', 'b.mcap')
     with Path('b.mcap').open('rb') as file:
-        found = list(make_reader(file, validate_crcs=True).iter_messages(['/replay/postures']))
+        found = list(
+            make_reader(file, validate_crcs=True).iter_messages(['/posture_replay/postures'])
+        )
     assert len(found) == 15
     assert (found[0][0].encoding, found[0][1].message_encoding) == ('ros2msg', 'cdr')
     assert b'MSG: posture_descriptor/Person' in found[0][0].data

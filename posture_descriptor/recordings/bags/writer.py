@@ -8,6 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final
 
+from rosbags.interfaces import (
+    Qos,
+    QosDurability,
+    QosHistory,
+    QosLiveliness,
+    QosReliability,
+    QosTime,
+)
 from rosbags.rosbag2 import StoragePlugin, Writer
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
@@ -18,13 +26,26 @@ from posture_descriptor.messages import OURS, MessageWriter
 from posture_descriptor.recordings.bags.decoding import STRING
 from posture_descriptor.recordings.labelling import Labelled
 
-NAMESPACE = '/replay'  # not the live topics, so that playing a fall rings no real alarm
+NAMESPACE = '/posture_replay'  # not the live topics, so that playing a fall rings no real alarm
 TOPICS = {
     'descriptors': OURS + 'DescriptorArray',
     'postures': OURS + 'PostureArray',
     'posture_label': STRING,
     'posture_events': OURS + 'PostureEvent',
 }
+UNSET = QosTime(0, 0)
+# As the node offers its events, or a subscriber that asks for that would get none.
+LATCHED = Qos(
+    QosHistory.KEEP_LAST,
+    10,
+    QosReliability.RELIABLE,
+    QosDurability.TRANSIENT_LOCAL,
+    UNSET,
+    UNSET,
+    QosLiveliness.AUTOMATIC,
+    UNSET,
+    False,
+)
 STORAGES = {'.mcap': StoragePlugin.MCAP, '.db3': StoragePlugin.SQLITE3}
 VERSION: Final = 8  # of the metadata; Humble cannot read 9
 STEP_NS = 33_000_000
@@ -57,7 +78,12 @@ class BagWriter:
         self._writer, self._types = writer, our_types()
         self._messages = MessageWriter(lambda name, /, **fields: self._types.types[name](**fields))
         self._connections = {
-            name: writer.add_connection(f'{NAMESPACE}/{name}', kind, typestore=self._types)
+            name: writer.add_connection(
+                f'{NAMESPACE}/{name}',
+                kind,
+                typestore=self._types,
+                offered_qos_profiles=[LATCHED] * (name == 'posture_events'),
+            )
             for name, kind in TOPICS.items()
         }
         self._time_ns: int | None = None
