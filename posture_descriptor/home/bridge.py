@@ -51,6 +51,11 @@ class Bridge:
         self._thread = Thread(target=self._stay_connected, name='mqtt', daemon=True)
         self._thread.start()
 
+    @property
+    def status(self) -> str:
+        with self._lock:
+            return self._room.status(time.monotonic())
+
     def report(self, report: Report) -> None:
         with self._lock:
             self._room.update(report, time.monotonic())
@@ -72,10 +77,7 @@ class Bridge:
                 with self._broker.connect(self._device.unique_id, will) as connection:
                     self._serve(connection)
             except Exception as error:  # whatever went wrong, alarms depend on this thread
-                problem = f'no connection to {self._broker}: {error}'
-                if problem != self.problem:
-                    self._log.warning(f'{problem}. Alarms are kept; trying again every second')
-                self.problem = problem
+                self.problem = f'no connection to {self._broker}: {error}. Alarms are kept'
                 self._closing.wait(RETRY_AFTER)
 
     def _serve(self, connection: Connection) -> None:

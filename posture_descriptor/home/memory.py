@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timezone
+from uuid import uuid4
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.room import Layout
@@ -28,7 +29,8 @@ class Notice:
     @classmethod
     def of(cls, event: Event) -> 'Notice':
         now = datetime.now(timezone.utc).isoformat(timespec='seconds')
-        return cls(event.id, event.type, event.person_id, event.zones, now)
+        # An event typed by hand, to try the alarm, has no id.
+        return cls(event.id or str(uuid4()), event.type, event.person_id, event.zones, now)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

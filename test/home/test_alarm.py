@@ -66,12 +66,11 @@ def test_only_a_fresh_press_acknowledges(broker, start):
     watcher.expect(OFF)
 
 
-def test_a_fall_outlives_a_stopped_broker_and_a_restart_of_the_node(stopped_broker, start, caplog):
+def test_a_fall_outlives_a_stopped_broker_and_a_restart_of_the_node(stopped_broker, start):
     first = start()
     first.event(event())
     assert until(lambda: 'refused' in first.problem)
     first.close()
-    assert 'Alarms are kept' in caplog.text
     watcher = stopped_broker.start().watcher()
     settle(start(), watcher)
     watcher.expect(ON)

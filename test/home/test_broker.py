@@ -46,12 +46,12 @@ def test_the_password_comes_from_the_environment(guarded, settings, monkeypatch)
     assert retained_after_login(settings(username='hall')) == [b'hello']
 
 
-def test_a_wrong_password_is_named_but_not_shown(guarded, start, monkeypatch, caplog):
+def test_a_wrong_password_is_named_but_not_shown(guarded, start, monkeypatch):
     monkeypatch.setenv(PASSWORD_VARIABLE, 'hunter2')
     bridge = start(username='hall')
     assert until(lambda: bridge.problem)
-    assert 'refused the login' in caplog.text
-    assert 'hunter2' not in caplog.text
+    assert 'refused the login' in bridge.problem
+    assert 'hunter2' not in bridge.problem
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,69 @@
+# For smart_home.launch.xml, at the defaults. Copy this file and pass it as config:=FILE.
+# Any parameter of posture.yaml may be added. An empty list is written [''].
+/**:
+  ros__parameters:
+
+    # ---- mqtt_node: the broker ----
+
+    # Host name or address of the MQTT broker.
+    broker: 'localhost'
+
+    # The broker's port. 0: 1883, or 8883 with TLS. From 0 to 65535.
+    port: 0
+
+    # User name at the broker. Empty: none.
+    username: ''
+
+    # File that holds the password. Empty: the variable POSTURE_MQTT_PASSWORD, if set.
+    password_file: ''
+
+    # Encrypt, and verify the broker. Also on with ca_file or with port 8883.
+    tls: false
+
+    # Certificate that signed the broker's. Empty: the system's.
+    ca_file: ''
+
+    # ---- mqtt_node: the device ----
+
+    # Name in Home Assistant, different for each camera. Empty: the namespace, or Room.
+    device_name: ''
+
+    # Start of this device's MQTT topics.
+    topic_prefix: 'posture'
+
+    # Home Assistant's discovery prefix.
+    discovery_prefix: 'homeassistant'
+
+    # Events that turn the alarm on: fall, on_floor or both.
+    alarm_on: ['fall', 'on_floor']
+
+    # Seconds without a usable frame after which the room is unavailable. From 0.1 to 3600.
+    unavailable_after: 3.0
+
+    # Where alarms are kept across restarts.
+    state_folder: '~/.local/state/posture_descriptor'
+
+    # ---- classifier_node ----
+
+    # Seconds of lying on the floor that raise on_floor. From 0 to 86400.
+    on_floor_after: 30.0
+
+    # Areas of the floor, each as a name and corners in metres. x is forward from the point
+    # under the camera, and y is to its left. For example:
+    #   ['Bed: (2, 0.5) (4, 0.5) (4, 2) (2, 2)', 'Door: (1, -2) (2, -2) (2, -1) (1, -1)']
+    zones: ['']
+
+    # Names of zones in which nobody is reported.
+    ignored_zones: ['']
+
+    # Names of zones in which lying is normal, and raises neither fall nor on_floor.
+    resting_zones: ['']
+
+    # ---- descriptor_node ----
+
+    # Metres above the floor. 0: find the floor. From 0 to 10.
+    # Falls cannot be judged until the floor is seen or this is set.
+    camera_height: 0.0
+
+    # Degrees below level, used with camera_height. From -90 to 90.
+    camera_pitch: 0.0

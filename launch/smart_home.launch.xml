@@ -1,0 +1,30 @@
+<?xml version="1.0"?>
+<launch>
+  <arg name="depth_topic" default="depth/image" description="Depth Image, its compressedDepth topic, or a PointCloud2."/>
+  <arg name="namespace" default="" description="Of the nodes and their topics; one for each camera."/>
+  <arg name="local_only" default="true" description="false lets other machines reach these nodes over ROS."/>
+  <arg name="config" default="$(find-pkg-share posture_descriptor)/config/smart_home.yaml" description="Parameter file. The arguments below override it, if given."/>
+  <arg name="broker" default="" description="Host name or address of the MQTT broker."/>
+  <arg name="port" default="" description="The broker's port."/>
+  <arg name="username" default="" description="User name at the broker."/>
+  <arg name="password_file" default="" description="File that holds the password."/>
+
+  <group>
+    <set_env name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="LOCALHOST" if="$(var local_only)"/>
+    <set_env name="ROS_STATIC_PEERS" value="" if="$(var local_only)"/>
+    <!-- Humble knows only this variable; later releases warn of it. -->
+    <let name="on_humble" value="$(eval '&quot;$(env ROS_DISTRO humble)&quot; == &quot;humble&quot;')"/>
+    <group scoped="false" if="$(var on_humble)">
+      <set_env name="ROS_LOCALHOST_ONLY" value="1" if="$(var local_only)"/>
+    </group>
+
+    <include file="$(dirname)/posture.launch.xml"/>
+
+    <set_parameters_from_file filename="$(var config)"/>
+    <set_parameter name="broker" value="$(var broker)" if="$(eval '&quot;$(var broker)&quot; != &quot;&quot;')"/>
+    <set_parameter name="port" value="$(var port)" if="$(eval '&quot;$(var port)&quot; != &quot;&quot;')"/>
+    <set_parameter name="username" value="$(var username)" if="$(eval '&quot;$(var username)&quot; != &quot;&quot;')"/>
+    <set_parameter name="password_file" value="$(var password_file)" if="$(eval '&quot;$(var password_file)&quot; != &quot;&quot;')"/>
+    <node pkg="posture_descriptor" exec="mqtt_node" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="5"/>
+  </group>
+</launch>

@@ -1,0 +1,79 @@
+"""Postures and events in, MQTT out."""
+
+from typing import Any
+
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+from posture_descriptor.errors import InputError
+from posture_descriptor.home.bridge import Bridge
+from posture_descriptor.home.removal import remove_device
+from posture_descriptor.home.room import BLIND, FLOOR_UNKNOWN, NO_DATA
+from posture_descriptor.home.settings import PASSWORD_VARIABLE, HomeSettings
+from posture_descriptor.messages import read_event, read_report
+from posture_descriptor.msg import PostureArray, PostureEvent
+from posture_descriptor.nodes.base import BaseNode, run
+from posture_descriptor.nodes.following import Following
+
+SETTINGS = (HomeSettings,)
+PAST_EVENTS = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+TROUBLES = {
+    NO_DATA: 'no postures arrive, so the room is unavailable',
+    BLIND: 'the camera is blind, so the room is unavailable',
+    FLOOR_UNKNOWN: 'falls cannot be judged: show the camera the floor, or set camera_height',
+}
+
+
+class MqttNode(BaseNode):
+    def __init__(self) -> None:
+        super().__init__('mqtt_node', *SETTINGS)
+        if 'password' in self._parameter_overrides:
+            raise InputError(
+                f'the password cannot be a parameter: use password_file or {PASSWORD_VARIABLE}'
+            )
+        self._home = self.settings(HomeSettings)
+        self._postures = Following(self, [PostureArray], 'postures', self._on_postures)
+        self._events = Following(self, [PostureEvent], 'posture_events', self._on_event)
+
+    def configure(self) -> None:
+        # Otherwise anyone on the ROS network could have the password sent to a broker of theirs.
+        if self.settings(HomeSettings) != self._home:
+            raise InputError('the MQTT settings are fixed at the start')
+        if self._home.remove_device:
+            self.get_logger().info(remove_device(self._home, self.get_namespace()))
+            self.exit_code = 0
+
+    def start(self) -> None:
+        if self._home.remove_device:
+            return
+        self._bridge = Bridge(self._home, self.get_namespace(), self.get_logger())
+        self._postures.open()
+        # One subscription hears any publisher, such as a bag; the other gets what we missed.
+        self._events.open(PAST_EVENTS.depth)
+        self._past_events = self.create_subscription(
+            PostureEvent, 'posture_events', self._on_event, PAST_EVENTS
+        )
+
+    def stop(self) -> None:
+        if self._home.remove_device:
+            return
+        self._postures.close()
+        self._events.close()
+        self.destroy_subscription(self._past_events)
+        self._bridge.close()
+
+    def diagnose(self) -> dict[str, object]:
+        if (status := self._bridge.status) in TROUBLES:
+            self.health.warn(TROUBLES[status])
+        if problem := self._bridge.problem:
+            self.health.error(problem)
+        return {'fall_detection': status}
+
+    def _on_postures(self, message: Any) -> None:
+        self._bridge.report(read_report(message))
+
+    def _on_event(self, message: Any) -> None:
+        self._bridge.event(read_event(message))
+
+
+def main() -> int:
+    return run(MqttNode)

@@ -1,0 +1,99 @@
+import json
+import signal
+
+import pytest
+from support.mqtt import DISCOVERY, Mosquitto, event, report
+from support.ros import LATCHED
+
+from posture_descriptor.msg import PostureArray, PostureEvent
+from posture_descriptor.nodes.conversion import WRITER
+
+ON = {'alarm': 'ON', 'availability/alarm': 'online', 'availability/node': 'online'}
+
+
+@pytest.fixture
+def broker(tmp_path):
+    broker = Mosquitto(tmp_path)
+    yield broker
+    broker.stop()
+
+
+@pytest.fixture
+def start(graph, broker, tmp_path):
+    ours = {'broker': '127.0.0.1', 'port': broker.port, 'state_folder': str(tmp_path)}
+    return lambda **more: graph.start('mqtt_node', device_name='Room', **ours | more)
+
+
+def message(kind='fall'):
+    return WRITER.posture_event(event(kind), report().scene)
+
+
+def test_postures_reach_the_broker_and_a_dead_camera_or_node_is_unavailable(graph, broker, start):
+    watcher, node = broker.start().watcher(), start(unavailable_after=1)
+    postures = graph.publisher(PostureArray, 'postures')
+    seen = WRITER.posture_array(report('sitting', zones={'Sofa': 'sitting'}))
+    graph.until(lambda: postures.publish(seen) or watcher.latest.get('status') == 'watching')
+    watcher.expect({'posture': 'sitting', 'zone/sofa/occupancy': 'ON'})
+    assert 'zone_sofa_people' in json.loads(watcher.latest[DISCOVERY])['components']
+    watcher.expect({'availability/camera': 'offline', 'availability/node': 'online'})
+    assert graph.diagnostics('mqtt_node', 'no postures')['fall_detection'] == 'no_data'
+    node.stop(signal.SIGKILL)
+    watcher.expect({'availability/node': 'offline'})
+
+
+def test_a_fall_before_the_start_rings_and_once_acknowledged_never_again(graph, broker, start):
+    watcher = broker.start().watcher()
+    events = graph.node.create_publisher(PostureEvent, 'posture_events', LATCHED)
+    by_hand = graph.node.create_publisher(PostureEvent, 'posture_events', 10)
+    for kind in ('fall', *['posture_changed'] * 90):
+        events.publish(message(kind))
+    node = start()
+    watcher.expect(ON)
+    watcher.press()
+    watcher.expect({'alarm': 'OFF'})
+    node.stop(signal.SIGKILL)
+    broker.stop()
+
+    watcher = broker.start().watcher()
+    events.publish(message('recovered'))
+    start()
+    graph.until(lambda: 'recovered' in watcher.latest.get('event', ''))
+    assert watcher.history('alarm') == ['OFF']
+    assert len(watcher.history('event')) == 1
+    typed = PostureEvent(type='fall')
+    graph.until(lambda: by_hand.publish(typed) or watcher.latest['alarm'] == 'ON')
+
+
+@pytest.mark.parametrize(
+    ('number', 'connected'), [(signal.SIGINT, True), (signal.SIGTERM, False)], ids=str
+)
+def test_a_signal_ends_it_cleanly_with_or_without_a_broker(graph, broker, start, number, connected):
+    node = start()
+    graph.diagnostics('mqtt_node', 'no connection to the MQTT broker')
+    if connected:
+        watcher = broker.start().watcher()
+        watcher.expect({'availability/node': 'online'})
+    assert node.stop(number) == 0
+    assert 'Traceback' not in node.log
+    if connected:
+        watcher.expect({'availability/node': 'offline'})
+
+
+def test_settings_are_fixed_pausing_is_offline_and_the_device_can_be_removed(graph, broker, start):
+    watcher, node = broker.start().watcher(), start()
+    watcher.expect({'availability/node': 'online'})
+    assert 'fixed at the start' in graph.set_parameter('mqtt_node', 'username', 'other').reason
+    for transition, availability in (('deactivate', 'offline'), ('activate', 'online')):
+        assert graph.transition('mqtt_node', transition)
+        watcher.expect({'availability/node': availability})
+    node.stop()
+    remover = start(remove_device=True)
+    graph.until(lambda: 'removed' in remover.log)
+    assert remover.stop() == 0
+    assert set(broker.watcher().latest) == {'watcher'}
+
+
+def test_a_password_parameter_is_refused(graph, start):
+    node = start(password='hunter2')
+    graph.until(lambda: 'use password_file' in node.log)
+    assert 'hunter2' not in node.log
