@@ -98,8 +98,9 @@ def _report(trained: 'Trained') -> None:
         LOG.warning('There are too few examples to cross-validate, so confidences are a guess.')
         return
     LOG.info(f'Cross-validated:\n{scores.as_table()}')
+    shipped = trained.model.base.labels if trained.model.base else ()
     for index, label in enumerate(scores.labels):
-        if scores.recall[index] < WEAK:
+        if scores.recall[index] < WEAK and label not in shipped:
             wrong = scores.confusion[index].copy()
             wrong[index] = 0
             LOG.warning(f'{label} is often taken for {scores.answers[wrong.argmax()]}.')

@@ -1,6 +1,6 @@
 """A posture model: features, then dense layers, then a softmax."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from posture_descriptor.postures.features import Features, unit
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'postures.npz'
 KIND, VERSION = 'posture model', 1
+BASE = 'base_'  # starts the names of the base's arrays
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     'identity': lambda x: x,
     'relu': lambda x: np.maximum(x, 0),
@@ -37,32 +38,49 @@ def through(layers: Iterable[Layer], values: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """The layers give one number for each label. A model that extends a `base` gives them only for
+    its first labels, and one more for "none of these", which the base then shares out."""
+
     grid: Grid
     labels: tuple[str, ...]
     features: Features
     layers: tuple[Layer, ...]
+    base: 'Model | None' = None
 
     @classmethod
     def load(cls, path: str | Path = '') -> 'Model':
         """The shipped model if no path is given."""
         with open_archive(Path(path or SHIPPED).expanduser(), KIND, VERSION) as arrays:
-            layers = tuple(
-                Layer(
-                    arrays[f'weights{index}'].astype(np.float32),
-                    arrays[f'bias{index}'].astype(np.float32),
-                    name,
-                )
-                for index, name in enumerate(arrays['activations'].tolist())
-            )
-            grid, labels = Grid(*arrays['grid'].tolist()), tuple(map(str, arrays['labels']))
-            model = cls(grid, labels, Features(*arrays['features'].tolist()), layers)
+            model = cls._from_arrays(arrays)
             with np.errstate(all='ignore'):
-                trial = model.probabilities(np.ones(grid.shape) / grid.size)
-            if trial.shape != (len(labels),) or not np.isfinite(trial).all():
+                trial = model.probabilities(np.ones(model.grid.shape) / model.grid.size)
+            if trial.shape != (len(set(model.labels)),) or not np.isfinite(trial).all():
                 raise ValueError('its layers do not give one number for each label')
         return model
 
+    @classmethod
+    def _from_arrays(cls, arrays: Mapping[str, Array]) -> 'Model':
+        layers = tuple(
+            Layer(
+                arrays[f'weights{index}'].astype(np.float32),
+                arrays[f'bias{index}'].astype(np.float32),
+                name,
+            )
+            for index, name in enumerate(arrays['activations'].tolist())
+        )
+        base = {key.removeprefix(BASE): arrays[key] for key in arrays if key.startswith(BASE)}
+        return cls(
+            Grid(*arrays['grid'].tolist()),
+            tuple(map(str, arrays['labels'])),
+            Features(*arrays['features'].tolist()),
+            layers,
+            cls._from_arrays(base) if base else None,
+        )
+
     def save(self, path: str | Path) -> None:
+        save_archive(Path(path).expanduser(), KIND, VERSION, self._arrays())
+
+    def _arrays(self) -> dict[str, Array]:
         arrays = {
             'grid': np.array(self.grid.shape),
             'labels': np.array(self.labels),
@@ -71,7 +89,9 @@ class Model:
         }
         for index, layer in enumerate(self.layers):
             arrays |= {f'weights{index}': layer.weights, f'bias{index}': layer.bias}
-        save_archive(Path(path).expanduser(), KIND, VERSION, arrays)
+        if self.base:
+            arrays |= {BASE + key: array for key, array in self.base._arrays().items()}
+        return arrays
 
     def check_grid(self, grid: Grid) -> None:
         if grid != self.grid:
@@ -84,4 +104,11 @@ class Model:
         """From (..., sections, circles, sectors) to (..., labels)."""
         values = through(self.layers, self.features(occupancy))
         odds = np.exp(values - values.max(-1, keepdims=True))
-        return np.asarray(odds / odds.sum(-1, keepdims=True))
+        own = np.asarray(odds / odds.sum(-1, keepdims=True))
+        if self.base is None:
+            return own
+        chances = np.zeros((*own.shape[:-1], len(self.labels)), own.dtype)
+        chances[..., : own.shape[-1] - 1] = own[..., :-1]
+        columns = [self.labels.index(label) for label in self.base.labels]
+        chances[..., columns] += own[..., -1:] * self.base.probabilities(occupancy)
+        return chances

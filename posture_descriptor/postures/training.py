@@ -45,10 +45,10 @@ class Trained(NamedTuple):
     scores: Scores | None  # cross-validated; None if there were too few examples for it
 
 
-def train_postures(examples: Examples, method: Method = BEST) -> Trained:
-    """The same examples always give the same model."""
+def train_postures(examples: Examples, method: Method = BEST, *, unvaried: str = '') -> Trained:
+    """The same examples always give the same model. The label `unvaried` needs no variants."""
     with config_context(assume_finite=True):
-        problem = _Problem(examples, method)
+        problem = _Problem(examples, method, unvaried)
         setting, scores, factor = problem.choose()
         *layers, last = problem.fit(np.arange(len(problem.values)), setting)
     layers = [*layers, Layer(last.weights * factor, last.bias * factor)]
@@ -75,7 +75,7 @@ def check_size(grid: Grid, labels: int = 0) -> None:
 class _Problem:
     """Rows of features: the examples, then one variant of each, then another, and so on."""
 
-    def __init__(self, examples: Examples, method: Method) -> None:
+    def __init__(self, examples: Examples, method: Method, unvaried: str = '') -> None:
         self.names = tuple(np.unique(examples.labels).tolist())
         check_size(examples.grid, len(self.names))
         if len(self.names) < 2:
@@ -85,7 +85,7 @@ class _Problem:
             )
         examples = examples.thinned(MOST_EXAMPLES)
         self._method, self._count = method, len(examples)
-        self.values, self._origins = _rows(examples, method)
+        self.values, self._origins = _rows(examples, method, unvaried)
         self._labels = np.searchsorted(self.names, examples.labels)[self._origins]
         self._folds = folds_of(examples.labels, examples.groups)[self._origins]
         self.axes = None
@@ -125,10 +125,12 @@ class _Problem:
         return decisions
 
 
-def _rows(examples: Examples, method: Method) -> tuple[Array, Array]:
+def _rows(examples: Examples, method: Method, unvaried: str) -> tuple[Array, Array]:
     """Features, and the example that each row comes from."""
     rng, grid = np.random.default_rng(0), examples.grid
-    origins = np.tile(np.arange(len(examples)), 1 + method.variants)[:MOST_ROWS]
+    # Shuffled, since the limits on rows may cut a round of variants short.
+    order = rng.permutation(np.flatnonzero(examples.labels != unvaried))
+    origins = np.r_[np.arange(len(examples)), np.tile(order, method.variants)][:MOST_ROWS]
     values = np.empty((len(origins), grid.size), np.float32)
     for row, origin in enumerate(origins):
         cells = examples.occupancy[origin]
