@@ -1,5 +1,6 @@
 """Postures and events in, MQTT out."""
 
+from time import monotonic
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -46,6 +47,7 @@ class MqttNode(BaseNode):
         if self._home.remove_device:
             return
         self._bridge = Bridge(self._home, self.get_namespace(), self.get_logger())
+        self._patient_until = monotonic() + self._home.unavailable_after
         self._postures.open()
         # One subscription hears any publisher, such as a bag; the other gets what we missed.
         self._events.open(PAST_EVENTS.depth)
@@ -62,7 +64,7 @@ class MqttNode(BaseNode):
         self._bridge.close()
 
     def diagnose(self) -> dict[str, object]:
-        if (status := self._bridge.status) in TROUBLES:
+        if (status := self._bridge.status) in TROUBLES and monotonic() > self._patient_until:
             self.health.warn(TROUBLES[status])
         if problem := self._bridge.problem:
             self.health.error(problem)
