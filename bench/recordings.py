@@ -13,9 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from posture_descriptor.threads import use_one_thread
-
-use_one_thread()
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / 'test'))
 
@@ -34,6 +31,7 @@ KINDS = {
     'raw sqlite3': ('db3', None, None),
     'raw ROS 1': ('bag', None, None),
     'mcap, zstd chunks': ('mcap', 'storage', None),
+    'mcap, zstd messages': ('mcap', 'message', None),
     'sqlite3, zstd file': ('db3', 'file', None),
     'ROS 1, lz4 chunks': ('bag', 'lz4', None),
 }

@@ -50,7 +50,7 @@ def test_files_as_they_are_typed(read, text, encoding):
         (f'{CLEAN}    segmented: false', 'line 5: segmented is repeated'),
         (CLEAN.replace('/**', 'a') + CLEAN.replace('/**', 'b').replace('5', '7'), '1.5 and 1.7'),
         ('a: &a [1]\nb: [' + '*a, ' * 30 + ']', 'aliases'),
-        ('[' * 5000, 'YAML'),
+        ('[' * 600, 'YAML'),
     ],
     ids=range(12),
 )

@@ -7,6 +7,7 @@ import signal
 import sys
 from importlib import import_module
 
+from posture_descriptor.cli.progress import over_bar
 from posture_descriptor.errors import InputError
 from posture_descriptor.threads import use_one_thread
 
@@ -41,14 +42,14 @@ def main(arguments: list[str] | None = None) -> int:
             module = import_module(f'{__package__}.{name}')
             module.add_arguments(command)
     options = parser.parse_args(arguments)
-    logging.basicConfig(format='%(message)s', level=logging.INFO)
+    logging.basicConfig(format=over_bar('%(message)s'), level=logging.INFO)
     try:
         module.main(options)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
-        print(f'posture-descriptor: {error}', file=sys.stderr)
+        print(over_bar(f'posture-descriptor: {error}'), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -1,6 +1,8 @@
 """Long work: a progress bar on standard error, and several processes."""
 
 import sys
+import tempfile
+import warnings
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import TypeVar
 
@@ -20,14 +22,31 @@ def progress(
     yield from items
 
 
+def over_bar(text: str) -> str:
+    """For standard error: first wipes any bar, which draws itself again below the text."""
+    return f'\r\x1b[K{text}' if sys.stderr.isatty() else text
+
+
 def in_parallel(
     work: Callable[[T], R], items: Sequence[T], jobs: int, unit: str = 'recording'
 ) -> Generator[R, None, None]:
     """`work(item)` for each item, in order, with progress. One job stays in this process."""
-    results: Iterable[R] = map(work, items)
-    if jobs != 1 and len(items) > 1:
-        from joblib import Parallel, cpu_count, delayed
+    if jobs == 1 or len(items) < 2:
+        yield from progress(map(work, items), len(items), unit)
+        return
+    from joblib import Parallel, cpu_count, delayed
 
-        workers = min(cpu_count() if jobs < 0 else jobs, len(items))
-        results = Parallel(workers, return_as='generator')(delayed(work)(item) for item in items)
-    return progress(results, len(items), unit)
+    workers = min(cpu_count() if jobs < 0 else jobs, len(items))
+    warnings.filterwarnings('ignore', r'\d+ tasks', UserWarning)  # when the caller stops early
+    # Workers are killed on an error, so cannot be left to remove their own scratch files.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        calls = (delayed(_with_scratch)(folder, work, item) for item in items)
+        yield from progress(Parallel(workers, return_as='generator')(calls), len(items), unit)
+
+
+def _with_scratch(folder: str, work: Callable[[T], R], item: T) -> R:
+    before, tempfile.tempdir = tempfile.tempdir, folder
+    try:
+        return work(item)
+    finally:
+        tempfile.tempdir = before

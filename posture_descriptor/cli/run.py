@@ -17,7 +17,7 @@ from posture_descriptor.cli.options import (
     recording_from,
     settings_from,
 )  # fmt: skip
-from posture_descriptor.cli.progress import in_parallel, progress
+from posture_descriptor.cli.progress import in_parallel, over_bar, progress
 from posture_descriptor.errors import InputError
 from posture_descriptor.files import check_not_an_input
 from posture_descriptor.nodes.settings import RobotSettings
@@ -62,7 +62,7 @@ def main(options: argparse.Namespace) -> None:
                 timeline.add(result)
             if not options.quiet:
                 sys.stdout.flush()
-                print(timeline.text(), file=sys.stderr)
+                print(over_bar(timeline.text()), file=sys.stderr)
 
 
 def _check_paths(options: argparse.Namespace) -> None:
@@ -102,7 +102,8 @@ def _work(
 
         watch = stack.enter_context(open_video(options.video)).add
     if watch or options.jobs == 1 or len(paths) == 1:
-        return (_label(options, model, path, watch) for path in paths)
+        show = bool(options.out) or not sys.stdout.isatty()  # else the lines show the progress
+        return (_label(options, model, path, watch, show) for path in paths)
     # Results wait in private files, not in memory, until their turn.
     folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
     files = in_parallel(partial(_spool, options, model, folder), paths, options.jobs)
@@ -114,7 +115,7 @@ def _label(
     model: 'Model',
     path: str,
     watch: 'Watcher | None' = None,
-    show: bool = True,
+    show: bool = False,
 ) -> Iterator['Labelled']:
     from posture_descriptor.classifier import Classifier
     from posture_descriptor.describer import Describer
@@ -129,7 +130,7 @@ def _label(
 
 def _spool(options: argparse.Namespace, model: 'Model', folder: str, path: str) -> Path:
     with NamedTemporaryFile(dir=folder, delete=False) as file:
-        for result in _label(options, model, path, show=False):
+        for result in _label(options, model, path):
             is_needed = options.format == 'bag'
             pickle.dump(result if is_needed else replace(result, description=None), file)
     return Path(file.name)

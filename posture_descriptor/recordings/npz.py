@@ -31,6 +31,8 @@ class NpzRecording:
                 raise InputError(
                     f'depth must be frames x rows x columns, not {shape} of {self._dtype}'
                 )
+            if self._dtype.itemsize == 1:
+                raise InputError('8-bit values cannot hold depth')
             if not 0 < shape[0] <= MAX_FRAMES:
                 raise InputError(f'it has {shape[0]} frames, not between 1 and {MAX_FRAMES}')
             if self._by_columns and prod(shape) * self._dtype.itemsize > MAX_BYTES:

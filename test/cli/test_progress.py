@@ -1,5 +1,7 @@
 import io
 import sys
+import tempfile
+from pathlib import Path
 
 from posture_descriptor.cli import progress
 
@@ -15,3 +17,9 @@ def test_a_bar_shows_only_in_a_terminal(monkeypatch):
         monkeypatch.setattr(sys, 'stderr', stream)
         assert list(progress.in_parallel(abs, [-1, 2, -3], 1)) == [1, 2, 3]
         assert ('0/3' in stream.getvalue()) == stream.isatty()
+
+
+def test_what_workers_leave_behind_is_removed(monkeypatch):
+    monkeypatch.setenv('PYTHONPATH', str(Path(__file__).parents[2]))
+    left = list(progress.in_parallel(tempfile.mkdtemp, ['a', 'b'], 2))
+    assert [(path[-1], Path(path).exists()) for path in left] == [('a', False), ('b', False)]

@@ -43,6 +43,7 @@ def test_options_stand_in_for_missing_arrays(tmp_path):
         ({'k': None}, 'no array named k.*--camera-info'),
         ({'depth': DEPTH[0]}, 'frames x rows x columns'),
         ({'depth': DEPTH.astype(object)}, 'frames x rows x columns'),
+        ({'depth': DEPTH.astype(np.uint8)}, '8-bit'),
         ({'depth': DEPTH[:0], 'stamps': []}, '0 frames'),
         ({'stamps': [0, np.nan, 1]}, 'stamps must be 3 times in seconds'),
         ({'stamps': [0, 1]}, 'stamps must be 3 times in seconds'),

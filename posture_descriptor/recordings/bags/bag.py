@@ -83,11 +83,15 @@ def _identified(path: Path) -> BagFile:
 
 
 def _splits(folder: Path) -> list[Path]:
-    files = bag_files_in(folder)
-    # `ros2 bag play` leaves unpacked copies beside compressed files.
-    files = [file for file in files if file.suffix != '.zstd' or file.with_suffix('') not in files]
-    present = {file.name.removesuffix('.zstd') for file in files}
     listed = _listed(folder / 'metadata.yaml')
+    # Of a file and its compressed form one may be unfinished: after a clean stop the copy that
+    # `ros2 bag play` unpacked, and else the one that the recorder was compressing.
+    chosen: dict[str, Path] = {}
+    for file in bag_files_in(folder):
+        name = file.name.removesuffix('.zstd')
+        if name not in chosen or name in listed:
+            chosen[name] = file
+    files, present = list(chosen.values()), set(chosen)
     if not present <= listed and len({re.sub(r'[\d_-]|\..*', '', name) for name in present}) > 1:
         raise InputError(
             f'{folder} holds several recordings: name them, as in {files[0]} {files[1]}'

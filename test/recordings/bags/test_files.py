@@ -135,9 +135,13 @@ def test_broken_metadata_does_no_harm(tmp_path, text):
     assert survivors(bag) == 60
 
 
-def test_an_unpacked_copy_beside_its_original_is_read_once(tmp_path):
+@pytest.mark.parametrize('unfinished', ['bag.db3', 'bag.db3.zstd'])
+def test_of_a_file_and_its_compressed_form_the_whole_one_is_read(tmp_path, unfinished):
     bag = write_bag(tmp_path / 'bag', driven(FRAMES), 'db3', 'file')
     file_of(write_bag(tmp_path / 'copy', driven(FRAMES), 'db3')).rename(bag / 'bag.db3')
+    cut(bag / unfinished)
+    if unfinished.endswith('zstd'):
+        (bag / 'metadata.yaml').unlink()
     assert survivors(bag) == 60
 
 
