@@ -55,6 +55,8 @@ class Backlog:
         ):
             self.items.popleft()
         self._held = len(self.items)
+        if not self.items:
+            self._held_since = None
         return count - len(self.items)
 
     def finish(self) -> None:

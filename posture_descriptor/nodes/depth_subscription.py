@@ -13,7 +13,7 @@ from posture_descriptor.depth.compressed import decode_depth
 from posture_descriptor.errors import InputError
 from posture_descriptor.messages import stamp_ns_of
 from posture_descriptor.nodes.backlog import Backlog, NotYetError
-from posture_descriptor.nodes.base import BaseNode
+from posture_descriptor.nodes.base import TICK, BaseNode
 from posture_descriptor.nodes.calibration import Calibration
 from posture_descriptor.nodes.following import Following, type_name
 from posture_descriptor.nodes.projection import Projector
@@ -63,7 +63,7 @@ class DepthSubscription:
     def close(self) -> None:
         self._depth.close()
         self._calibration.close()
-        self._retry_soon(False)
+        self._cancel_retry()
 
     def diagnose(self) -> dict[str, object]:
         if self.traffic.silence > SILENT_AFTER:
@@ -84,6 +84,7 @@ class DepthSubscription:
         self._backlog.add(message)
 
     def _work(self) -> None:
+        self._cancel_retry()
         backlog, end = self._backlog, monotonic() + LONGEST_TURN
         while monotonic() < end:
             for message in self._depth.waiting():
@@ -91,7 +92,8 @@ class DepthSubscription:
             self.traffic.dropped += backlog.shed()
             if not backlog.items or not self._try_first():
                 break
-        self._retry_soon(bool(backlog.items) and not backlog.stuck)
+        if backlog.items:
+            self._retry = self._node.every(TICK if backlog.stuck else RETRY, self._work)
 
     def _try_first(self) -> bool:
         item = self._backlog.items[0]
@@ -113,11 +115,8 @@ class DepthSubscription:
         self._backlog.finish()
         return True
 
-    def _retry_soon(self, wanted: bool) -> None:
-        # Made only when needed, since even a cancelled timer costs time in every wait.
-        if wanted and not self._retry:
-            self._retry = self._node.every(RETRY, self._work)
-        elif self._retry and not wanted:
+    def _cancel_retry(self) -> None:
+        if self._retry:
             self._node.destroy_timer(self._retry)
             self._retry = None
 

@@ -30,11 +30,11 @@ def test_frames_that_wait_for_something_else_are_no_overload():
 
 
 def test_but_they_do_not_wait_for_ever(monkeypatch):
-    assert holding(backlog.MOST_HELD + 5).hold() == 5
+    queue = holding(backlog.MOST_HELD + 5)
+    assert queue.hold() == 5
     monkeypatch.setattr(backlog, 'PATIENCE', -1)
-    queue = holding(2)
-    assert queue.hold() == 2
     assert queue.stuck
+    assert queue.hold() == backlog.MOST_HELD
 
 
 @pytest.mark.parametrize(
