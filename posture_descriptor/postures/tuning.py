@@ -23,13 +23,16 @@ def grids_around(start: Grid, counts: Iterable[int]) -> list[Grid]:
     return sorted(grids, key=lambda grid: grid.shape)
 
 
-def trial(examples: Examples, grid: Grid, method: Method) -> Scores:
-    """Cross-validated on that grid. For speed, the method goes without its variants."""
-    examples = examples.thinned(MOST_EXAMPLES)
+def regridded(examples: Examples, grid: Grid) -> Examples:
     if examples.points is None:
         raise InputError('tuning needs recordings, since descriptors cannot change their grid')
-    cells = np.array([counted(points, grid) for points in examples.points])
-    scores = cross_validate(replace(examples, occupancy=cells), replace(method, variants=0))
+    return replace(examples, occupancy=np.array([counted(p, grid) for p in examples.points]))
+
+
+def trial(examples: Examples, grid: Grid, method: Method) -> Scores:
+    """Cross-validated on that grid. For speed, the method goes without its variants."""
+    examples = regridded(examples.thinned(MOST_EXAMPLES), grid)
+    scores = cross_validate(examples, replace(method, variants=0))
     if scores is None:
         raise InputError('tuning needs at least two labels with two examples each')
     return scores
