@@ -107,7 +107,9 @@ def _measure(*arguments: str) -> tuple[float, float]:
     command = [sys.executable, '-c', MEASURED, *arguments]
     # With compiled modules, as after an install.
     env = os.environ | {'PYTHONDONTWRITEBYTECODE': '', 'PYTHONPYCACHEPREFIX': str(KEPT_IN / 'pyc')}
-    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=env, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=env)
+    if done.returncode:
+        raise RuntimeError(f'{arguments} failed: {done.stderr}')
     seconds, kilobytes = done.stderr.split()[-2:]
     return float(seconds), int(kilobytes) * 1024 / 1e6
 

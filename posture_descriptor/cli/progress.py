@@ -1,9 +1,11 @@
 """Long work: a progress bar on standard error, and several processes."""
 
+import os
 import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Generator, Iterable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 T = TypeVar('T')
@@ -40,11 +42,12 @@ def in_parallel(
     warnings.filterwarnings('ignore', r'\d+ tasks', UserWarning)  # when the caller stops early
     # Workers are killed on an error, so cannot be left to remove their own scratch files.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        calls = (delayed(_with_scratch)(folder, work, item) for item in items)
+        calls = (delayed(_in_worker)(Path.cwd(), folder, work, item) for item in items)
         yield from progress(Parallel(workers, return_as='generator')(calls), len(items), unit)
 
 
-def _with_scratch(folder: str, work: Callable[[T], R], item: T) -> R:
+def _in_worker(here: Path, folder: str, work: Callable[[T], R], item: T) -> R:
+    os.chdir(here)  # joblib keeps its workers from one call to the next
     before, tempfile.tempdir = tempfile.tempdir, folder
     try:
         return work(item)

@@ -19,7 +19,6 @@ def test_a_bar_shows_only_in_a_terminal(monkeypatch):
         assert ('0/3' in stream.getvalue()) == stream.isatty()
 
 
-def test_what_workers_leave_behind_is_removed(monkeypatch):
-    monkeypatch.setenv('PYTHONPATH', str(Path(__file__).parents[2]))
+def test_what_workers_leave_behind_is_removed():
     left = list(progress.in_parallel(tempfile.mkdtemp, ['a', 'b'], 2))
     assert [(path[-1], Path(path).exists()) for path in left] == [('a', False), ('b', False)]

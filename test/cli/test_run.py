@@ -29,7 +29,6 @@ def frames():
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys, frames):
     """Runs in a folder that holds a.npz, and gives standard output and error."""
-    monkeypatch.setenv('PYTHONPATH', str(Path(__file__).parents[2]))  # for --jobs
     monkeypatch.chdir(tmp_path)
     save_npz(Path('a.npz'), frames)
 
