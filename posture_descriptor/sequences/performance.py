@@ -12,7 +12,7 @@ from posture_descriptor.depth import Frame
 from posture_descriptor.describer import Describer
 from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.errors import InputError
-from posture_descriptor.results import Description
+from posture_descriptor.results import Description, Person
 from posture_descriptor.settings import DescribeSettings
 
 MAX_FRAMES = 54_000  # half an hour at 30 fps
@@ -28,7 +28,7 @@ class _Row(NamedTuple):
     frame: int
     time: float
     occupancy: Array
-    cylinder: Cylinder
+    person: Person
     points: Array | None
 
 
@@ -39,10 +39,8 @@ class Performance:
     frames: Array  # their numbers in the recording, from 0
     times: Array  # seconds from the recording's first frame, rising
     occupancy: Array  # frames x sections x circles x sectors
-    cylinders: tuple[Cylinder, ...] = ()
-    points: tuple[
-        Array, ...
-    ] = ()  # if asked for: a 3 x N sample, in metres from the cylinder's base
+    sightings: tuple[Person, ...] = ()
+    points: tuple[Array, ...] = ()  # if asked for: 3 x N metres from each cylinder's base
 
     @property
     def grid(self) -> Grid:
@@ -94,10 +92,10 @@ class Performance:
                 who = item.person
                 if who.seen:
                     sample = _sample(points[who.id], who.cylinder) if points else None
-                    people[who.id].append(_Row(index, time, item.occupancy, who.cylinder, sample))
-        frames, times, occupancy, cylinders, samples = zip(*_chosen(people, person), strict=True)
+                    people[who.id].append(_Row(index, time, item.occupancy, who, sample))
+        frames, times, occupancy, sightings, samples = zip(*_chosen(people, person), strict=True)
         kept = () if samples[0] is None else samples
-        return cls(np.array(frames), np.array(times), np.array(occupancy), cylinders, kept)
+        return cls(np.array(frames), np.array(times), np.array(occupancy), sightings, kept)
 
 
 def check_length(frames: int) -> None:

@@ -1,0 +1,132 @@
+"""Lines up two performances by dynamic time warping, and finds where they differ."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import solveh_banded
+from scipy.ndimage import find_objects, label
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.errors import InputError
+from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.posture_space import embedded, resampled, softened, speeds
+
+MAX_FRAMES = 10_000  # the table of ways through holds a byte for each pair of frames
+OFF_DIAGONAL = 0.1  # share of the mean distance, for holding one performance while the other runs
+STIFFNESS = 0.3
+DIFFERENT = 0.3  # a distance that repeats of one movement seldom reach
+BOTH, FIRST, SECOND = 0, 1, 2  # who moves on
+
+
+class Difference(NamedTuple):
+    """A stretch in which the postures differ. Times are seconds in each recording."""
+
+    start: float
+    end: float
+    other_start: float
+    other_end: float
+    distance: float  # the greatest
+    height: float  # of the greatest difference, as a share of the cylinder's height
+    side: str  # of the greatest difference, as the camera sees it: left or right
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """The arrays have a row for each frame of the first performance."""
+
+    first: Performance
+    second: Performance
+    times: Array  # the matching moment of the second, in its own seconds
+    partners: Array  # the row of the second that is nearest to that moment
+    gaps: Array  # frames x sections x (left, right): the squared distance to that row
+    constant: float  # the distance that stays throughout, as from build; `gaps` leaves it out
+
+    @property
+    def distances(self) -> Array:
+        """From 0 for equal postures to 1.4 for ones that share no cell."""
+        return np.asarray(np.sqrt(self.gaps.sum((1, 2))))
+
+    def differences(self, least: float = DIFFERENT) -> list[Difference]:
+        distances, found = self.distances, []
+        for (rows,) in find_objects(label(distances > least)[0]):
+            gap, ends = self.gaps[rows].sum(0), [rows.start, rows.stop - 1]
+            section = int(gap.sum(1).argmax())
+            start, end, other_start, other_end = *self.first.times[ends], *self.times[ends]
+            peak, height = float(distances[rows].max()), (section + 0.5) / len(gap)
+            side = ('left', 'right')[int(gap[section].argmax())]
+            found.append(Difference(start, end, other_start, other_end, peak, height, side))
+        return found
+
+
+def align(first: Performance, second: Performance) -> Alignment:
+    """Both are taken to show the same movement from start to end."""
+    for performance in (first, second):
+        check_length(len(performance.times))
+        if len(performance.times) < 2:
+            raise InputError('a performance needs the person in two frames or more')
+    count = max(len(first.times), len(second.times))
+    clocks = [np.linspace(*item.times[[0, -1]], count) for item in (first, second)]
+    # On clocks of equal length, the diagonal is an even stretch of one onto the other.
+    ours, theirs = (
+        resampled(places, item.times, clock)
+        for places, item, clock in zip(
+            embedded([first, second]), (first, second), clocks, strict=True
+        )
+    )
+    steps = _evened(_matches(*_without_build(ours, theirs)), speeds(ours, clocks[0]))
+    times = np.interp(first.times, clocks[0], np.interp(steps, np.arange(count), clocks[1]))
+    partners = np.interp(times, second.times, np.arange(len(second.times))).round().astype(int)
+    change = softened(first.occupancy) - softened(second.occupancy)[partners]
+    constant = np.median(change, axis=0)
+    wedges = ((change - constant) ** 2).reshape(first.occupancy.shape).sum(2)
+    # Sectors run anticlockwise from the line of sight, so the first half is on the camera's left.
+    gaps = np.stack([half.sum(2) for half in np.array_split(wedges, 2, axis=2)], 2)
+    return Alignment(first, second, times, partners, gaps, float(np.linalg.norm(constant)))
+
+
+def check_length(frames: int) -> None:
+    if frames > MAX_FRAMES:
+        raise InputError(f'it has more than {MAX_FRAMES} frames, which is too long to align')
+
+
+def _without_build(ours: Array, theirs: Array) -> tuple[Array, Array]:
+    """Two bodies differ by about the same in every posture, and a first matching shows by what."""
+    rough = _matches(ours, theirs).round().astype(int)
+    return ours, theirs - np.median(theirs[rough] - ours, axis=0)
+
+
+def _matches(ours: Array, theirs: Array) -> Array:
+    """For each of our rows, the mean of their rows that the cheapest way pairs it with."""
+    count = len(ours)
+    penalty = OFF_DIAGONAL * np.linalg.norm(ours - theirs.mean(0), axis=1).mean() + 1e-6
+    squares = (theirs**2).sum(1)
+    moves = np.empty((count, count), np.int8)
+    totals = np.r_[0, np.full(count, np.inf)]
+    for index, row in enumerate(ours):
+        cost = np.sqrt(np.maximum(squares - 2 * theirs @ row + row @ row, 0))
+        both, first = totals[:-1] + 2 * cost, totals[1:] + cost + penalty
+        # A running minimum stands for the loop along the row.
+        along = np.cumsum(cost + penalty)
+        entering = np.minimum(both, first) - along
+        best = np.minimum.accumulate(entering)
+        moves[index] = np.where(best < entering, SECOND, np.where(first < both, FIRST, BOTH))
+        totals = np.r_[np.inf, best + along]
+    pairs = [(count - 1, count - 1)]
+    while pairs[-1] != (0, 0):
+        index, other = pairs[-1]
+        move = int(moves[index, other])
+        pairs.append((index - (move != SECOND), other - (move != FIRST)))
+    indices, others = np.array(pairs).T
+    return np.asarray(np.bincount(indices, others) / np.bincount(indices))
+
+
+def _evened(matches: Array, pace: Array) -> Array:
+    """While the person keeps still any match is as good, so time is shared out evenly there."""
+    trust = (pace / (np.quantile(pace, 0.9) + 1e-9)) ** 2
+    diagonal = np.arange(len(matches))
+    lead = matches - diagonal
+    trust[[0, -1]], lead[[0, -1]] = 1e6, 0
+    bands = np.array([np.full(len(trust), -STIFFNESS), trust + 2 * STIFFNESS])
+    even = diagonal + solveh_banded(bands, trust * lead)
+    return np.asarray(np.maximum.accumulate(even))
