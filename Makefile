@@ -3,6 +3,8 @@
 ROS ?= $(if $(AMENT_PREFIX_PATH),sourced,jazzy)
 VENV ?= .venv-$(ROS)
 SHELL := bash
+# The set-up compiles no bytecode, so without a cache every start of a node would.
+unexport PYTHONDONTWRITEBYTECODE
 
 IN_VENV := source $(VENV)/bin/activate &&
 IN_ROS := $(IN_VENV) source $(VENV)/install/local_setup.bash &&
