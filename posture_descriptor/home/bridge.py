@@ -13,10 +13,10 @@ from paho.mqtt.client import MQTTMessage
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker, Connection
-from posture_descriptor.home.device import Device
+from posture_descriptor.home.device import Device, zone_key
 from posture_descriptor.home.discovery import discovery
 from posture_descriptor.home.memory import EVENT_TYPES, Memory, Notice
-from posture_descriptor.home.room import FLOOR_UNKNOWN, WATCHING, Room, on_or_off
+from posture_descriptor.home.room import FLOOR_UNKNOWN, NOT_KNOWN, WATCHING, Layout, Room, on_or_off
 from posture_descriptor.home.settings import HomeSettings
 from posture_descriptor.home.store import Store
 from posture_descriptor.results import Event, Report
@@ -120,22 +120,30 @@ class Bridge:
             layout = self._room.layout or told
             memory = replace(self._store.memory, layout=layout)
             wanted = self._wanted(memory)
-        retired = tuple(zone for zone in told.zones if zone not in layout.zones)
-        if retired:
-            farewell = discovery(self._device, layout, retired)
-            connection.publish(self._device.discovery_topic, farewell)
-            self._published.pop(self._device.discovery_topic, None)
+        if layout != told:
+            self._retire(connection, told, layout)
         for topic, payload in wanted.items():
             if self._published.get(topic) != payload:
                 connection.publish(topic, payload)
         self._published = wanted
         self._alarms_shown = {notice.id for notice in memory.alarms}
         if layout != told:
-            for key in set(told.zone_keys) - set(layout.zone_keys):
-                connection.publish(self._device.topic(key), '')
             connection.flush()
             with self._lock:
                 self._store.keep(replace(self._store.memory, layout=layout))
+
+    def _retire(self, connection: Connection, old: Layout, new: Layout) -> None:
+        device = self._device
+        if old.labels and old.labels != new.labels:
+            # Home Assistant fails to update an entity whose state is not among the new options.
+            for key in ('posture', *(zone_key(zone, 'posture') for zone in old.zones)):
+                connection.publish(device.topic(key), NOT_KNOWN)
+                self._published[device.topic(key)] = NOT_KNOWN
+        if retired := [zone for zone in old.zones if zone not in new.zones]:
+            connection.publish(device.discovery_topic, discovery(device, new, retired))
+            self._published.pop(device.discovery_topic, None)
+            for key in set(old.zone_keys) - set(new.zone_keys):
+                connection.publish(device.topic(key), '')
 
     def _wanted(self, memory: Memory) -> dict[str, str]:
         """Every retained topic with its payload, in the order in which changes must be sent."""

@@ -39,7 +39,10 @@ class Room:
 
     def update(self, report: Report, now: float) -> None:
         zones = tuple(zone.name for zone in report.zones if not zone.ignored)
-        self.layout, self._heard_at = Layout(report.labels, zones), now
+        layout = Layout(report.labels, zones)
+        if layout != self.layout:  # the old view may hold labels that are no longer allowed
+            self._shown = None
+        self.layout, self._heard_at = layout, now
         if report.scene.seeing:
             shown, self._seen_at = self._current(now), now
             fewer = shown is not None and len(report.postures) < len(shown.postures)

@@ -112,6 +112,20 @@ def test_a_zone_dropped_between_runs_is_removed(broker, start):
     assert 'zone_door_people' in final
 
 
+def test_a_posture_is_never_outside_the_options_when_the_model_changes(broker, start):
+    watcher, bridge = broker.watcher(), start()
+    bridge.report(report('sitting', 'sitting'))
+    watcher.expect({'posture': 'sitting'})
+    bridge.report(report('waving', known=('waving',)))
+    watcher.expect({'posture': 'waving'})
+    options, posture = [], 'None'
+    for topic, payload in watcher.heard:
+        if topic == DISCOVERY:
+            options = json.loads(payload)['components']['posture']['options']
+        posture = payload if topic == 'posture' else posture
+        assert posture in ('None', *options)
+
+
 def test_ignored_zones_get_no_entities(broker, start):
     seen = report(zones={'mirror': 'nobody'})
     start().report(replace(seen, zones=(replace(seen.zones[0], ignored=True),)))

@@ -1,0 +1,44 @@
+import json
+import re
+from pathlib import Path
+
+import yaml
+from support.mqtt import BASE, DISCOVERY, event, report, until
+
+from posture_descriptor.config import read_config
+from posture_descriptor.home.settings import HomeSettings
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / 'docs' / 'home-assistant.md').read_text()
+
+
+def example(language):
+    return yaml.safe_load(re.search(f'```{language}\n(.*?)```', PAGE, re.DOTALL)[1])
+
+
+def test_the_page_names_the_real_topics_entities_and_fields(broker, start):
+    watcher, bridge = broker.watcher(), start()
+    watcher.publish(BASE + 'acknowledge', '')
+    bridge.report(report('lying', zones={'Bed': 'lying'}))
+    bridge.event(event())
+    watcher.expect({'alarm': 'ON', 'zone/bed/people': '1'})
+    assert until(lambda: 'event' in watcher.latest)
+    assert json.loads(watcher.latest['event']).keys() == example('json').keys()
+
+    table = PAGE.partition('| Topic |')[2].partition('\n\n')[0]
+    first_column = ' '.join(re.findall(r'^\| (.*?) \|', table, re.MULTILINE))
+    topics = re.findall('`(.*?)`', first_column.replace('NAME', 'bed'))
+    assert set(topics) == watcher.latest.keys() - {DISCOVERY, 'watcher'}
+
+    entities = {
+        f'{entity["platform"]}.room_{entity["name"].lower().replace(" ", "_")}'
+        for entity in json.loads(watcher.latest[DISCOVERY])['components'].values()
+    }
+    named = set(re.findall(r'\w+\.room_\w+', PAGE))
+    assert entities - named == {'sensor.room_bed_people', 'sensor.room_bed_posture'}
+    assert example('yaml')['triggers'][0]['entity_id'] in named <= entities
+
+
+def test_the_config_file_holds_the_defaults():
+    values, defaults = read_config(ROOT / 'config' / 'smart_home.yaml'), vars(HomeSettings())
+    assert {'remove_device': False} | values == values | defaults
