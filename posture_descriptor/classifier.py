@@ -12,7 +12,15 @@ from posture_descriptor.postures.model import Model
 from posture_descriptor.postures.steadying import Steadier
 from posture_descriptor.postures.zones import Zones
 from posture_descriptor.results import (
-    Description, Descriptor, Event, EventType, Person, Posture, Report, Scene, Zone,
+    Description,
+    Descriptor,
+    Event,
+    EventType,
+    Person,
+    Posture,
+    Report,
+    Scene,
+    Zone,
 )  # fmt: skip
 from posture_descriptor.sequences.actions import ActionModel, check_action_grid
 from posture_descriptor.sequences.spotting import Spotter

@@ -15,7 +15,7 @@ from posture_descriptor.people.masked import MaskFinder
 from posture_descriptor.people.measures import top_and_support
 from posture_descriptor.people.merging import Body, merged
 from posture_descriptor.people.segmented import SegmentedFinder
-from posture_descriptor.people.sightings import View
+from posture_descriptor.people.sightings import View, is_hidden
 from posture_descriptor.people.tracks import Track, Tracker
 from posture_descriptor.results import Description, Descriptor, Person, Scene
 from posture_descriptor.settings import DescribeSettings
@@ -102,7 +102,7 @@ class Describer:
             self._resets,
             bool(mounting.fixed_frame),
         )
-        descriptors = self._follow(merged(views), scene)
+        descriptors = self._follow(merged(views), scene, frame, camera_pose)
         descriptors.sort(key=lambda item: np.hypot(*item.person.cylinder.base[:2]))
         self._last = Description(scene, self.grid, tuple(descriptors))
         return self._last
@@ -118,7 +118,9 @@ class Describer:
         floor = None if first.floor_source == 'assumed' else Floor.beneath(pose)
         return other.number, self._finders[other.number].find(other.frame, floor), pose
 
-    def _follow(self, bodies: list[Body], scene: Scene) -> list[Descriptor]:
+    def _follow(
+        self, bodies: list[Body], scene: Scene, frame: Frame, camera_pose: Pose
+    ) -> list[Descriptor]:
         # Tracks live in the fixed frame if there is one, so that the robot's motion is not theirs.
         to_tracking = scene.floor_pose if scene.fixed else IDENTITY
         to_reported = IDENTITY if scene.fixed else scene.floor_pose
@@ -131,12 +133,12 @@ class Describer:
         for track, body in zip(tracks, bodies, strict=True):
             track.measure(body.points, elapsed)
             described[track] = self._describe(track, body, to_reported.apply(track.centre))
+        to_camera = (to_tracking @ camera_pose).inverse
         hidden = {
             track: last
             for track, last in self._last_seen.items()
-            # Someone last seen at the image's edge has most likely walked out.
-            if track not in described and not last.person.cut
-            and scene.stamp - track.last_seen < PREDICTED_FOR
+            if track not in described and scene.stamp - track.last_seen < PREDICTED_FOR
+            and is_hidden(frame, to_camera.apply(track.expected(scene.stamp)))
         }  # fmt: skip
         self._last_seen = hidden | described
         predicted = [

@@ -9,28 +9,21 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import TYPICAL_STATURE, Cylinder, Grid, occupancy
-from posture_descriptor.people.floor import Floor
-from posture_descriptor.people.instances import instances
+from posture_descriptor.people.joining import joined
 from posture_descriptor.people.measures import stature_if_standing
-from posture_descriptor.people.network import Network
 from posture_descriptor.people.segmented import SegmentedFinder
+from training.room_views import Segmenter
 from training.simulator import figures, furniture, poses
 from training.simulator.body import Body
 from training.simulator.figures import Figure
+from training.simulator.pairs import pairs
 from training.simulator.render import Mesh, Viewpoint, render
 from training.simulator.sensor import Sensor
 from training.simulator.shapes import FIRST_PERSON, Random, box, owned, smooth_noise
-from training.simulator.snapshots import pinhole, snapshots
+from training.simulator.snapshots import pinhole
 
 LABELS = tuple(poses.ON_THE_FLOOR)
-IN_ROOMS = {
-    'standing': 2,
-    'sitting': 0.6,
-    'lying': 1.6,
-    'bending': 2,
-    'crouching': 2.2,
-    'hand_raised': 1.8,
-}
+SMALLEST = 0.025  # of the square of stature: what must be seen of someone
 
 Cloud = tuple[Array, Figure]  # 3 x N points in the floor frame, and whose they are
 
@@ -48,30 +41,32 @@ def examples(rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int) -> tu
     return cells, labels
 
 
-def _tilted(rng: Random, floor: Floor, tilt: float, rise: float) -> Floor:
-    up = floor.up + rng.normal(0, tilt, 3)
-    return Floor(up / np.linalg.norm(up), floor.height + rng.normal(0, rise))
-
-
 def in_rooms(rng: Random) -> Iterator[Cloud]:
-    """People as the segmentation network delivers them, with what it adds and misses."""
-    network = Network()
-    for index, (picture, viewpoint, people) in enumerate(snapshots(rng, 160, 120, IN_ROOMS)):
-        if np.count_nonzero(picture.owner >= FIRST_PERSON) < 60:
-            continue
-        picture = Sensor.random(rng).capture(rng, picture, viewpoint.camera.fx, index)
-        cloud = Frame(picture.depth, viewpoint.camera).cloud(picture.depth.size)
-        floor = _tilted(rng, viewpoint.floor, 0.008, 0.02)
-        for found in instances(cloud, network.predict(cloud, floor, 0)):
-            shares = np.bincount(picture.owner.take(found.pixels))
-            owner = int(shares.argmax())
-            if owner < FIRST_PERSON or people[owner - FIRST_PERSON].label not in LABELS:
-                continue
-            figure = people[owner - FIRST_PERSON]
-            if shares[owner] > 0.6 * len(found.pixels) and found.area > 0.025 * figure.stature**2:
-                believed = floor if rng.random() < 0.93 else _tilted(rng, floor, 0.04, 0.15)
-                points = believed.camera_pose.apply(cloud.points(found.pixels))
-                yield points, _as_seen(figure, points)
+    """People as the segmentation of one camera delivers them."""
+    for view in Segmenter(rng).rooms():
+        for body in joined(view.pieces):
+            figure = view.whose(body)
+            if figure and figure.label in LABELS and body.area > SMALLEST * figure.stature**2:
+                yield body.points, _as_seen(figure, body.points)
+
+
+def from_two_sides(rng: Random) -> Iterator[Cloud]:
+    """The same from two cameras, whose poses are known to a few centimetres."""
+    segmenter = Segmenter(rng)
+    for pair in pairs(rng):
+        first, second = (
+            segmenter.segment(picture, viewpoint, [pair.figure])
+            for picture, viewpoint in zip(pair.pictures, pair.viewpoints, strict=True)
+        )
+        ours, theirs = (
+            [body for body in joined(view.pieces) if view.whose(body)] for view in (first, second)
+        )
+        if theirs and sum(body.area for body in ours + theirs) > SMALLEST * pair.figure.stature**2:
+            to_first = first.floor.camera_pose @ pair.second_in_first
+            moved = (to_first @ second.floor.camera_pose.inverse).apply(theirs[0].points)
+            moved += rng.normal(0, 0.02, (3, 1))
+            points = np.hstack([moved, *(body.points for body in ours[:1])])
+            yield points, _as_seen(pair.figure, points)
 
 
 def _as_seen(figure: Figure, points: Array) -> Figure:

@@ -18,13 +18,15 @@ from training.unet import UNet
 SHIPPED = Path(__file__).parents[1] / 'posture_descriptor' / 'models' / 'people.onnx'
 BATCH, FRESH_VIEWS = 24, 4
 SAVE_EVERY = 500
+HAS_BFLOAT16 = torch.cpu.get_capabilities().get('avx512_bf16', False)  # emulated, it is slower
 
 
 def losses(network: UNet, batch: list[Tensor]) -> tuple[Tensor, Tensor]:
     """The person loss of each example, and the losses of the floor, the offsets and the turns."""
     channels, person, weight, floor, offsets, turns = batch
-    outputs = network(channels.contiguous(memory_format=torch.channels_last))
-    cells, turn_logits = (output.contiguous() for output in outputs)
+    with torch.autocast('cpu', torch.bfloat16, enabled=HAS_BFLOAT16):
+        outputs = network(channels.contiguous(memory_format=torch.channels_last))
+    cells, turn_logits = (output.float().contiguous() for output in outputs)
     entropy = functional.binary_cross_entropy_with_logits
 
     logits, truth = functional.pixel_shuffle(cells[:, :4], 2)[:, 0], person.float()
@@ -92,7 +94,7 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--steps', type=int, default=17_000)
+    parser.add_argument('--steps', type=int, default=20_000)
     parser.add_argument('--seed', type=int, default=0)
     parser.add_argument(
         '--checkpoint', type=Path, default=Path('out/people.pt'), help='resumed if it exists'

@@ -11,8 +11,9 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.people.carrying import carried
 from posture_descriptor.people.floor import Floor
-from posture_descriptor.people.instances import instances
+from posture_descriptor.people.joining import joined
 from posture_descriptor.people.memory import BOX, Memory, Recall
+from posture_descriptor.people.pieces import pieces
 from posture_descriptor.people.sightings import FEWEST_POINTS, Sighting, View, is_blind, rim_of
 from posture_descriptor.people.surveyor import PIXELS, Surveyor
 from posture_descriptor.people.weighing import Holds
@@ -86,7 +87,7 @@ class RoomFinder:
         prediction = self._surveyor.survey(cloud, given, now)
         floor, _ = self._surveyor.floor(given)
         owners = carried(recall, self._holds.all, floor, elapsed, surely=True)
-        found = instances(cloud, prediction)
+        found = joined(pieces(cloud, prediction, floor))
         owners = self._holds.weigh(recall, owners, found, prediction.person, floor, elapsed)
         self._memory.keep(
             recall,

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.depth.frame import Cloud
+from posture_descriptor.depth.frame import Cloud, Frame
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.results import FloorSource
 
 MAX_PEOPLE = 32
 FEWEST_POINTS = 20
+STRIDE, THICKNESS = 4, 0.35  # pixels, and metres of a body in front of its centroid
 COVERED, FEWEST_READINGS = 0.45, 0.04  # metres, and the share of pixels that must be farther
 
 
@@ -42,6 +43,14 @@ class View:
 def is_blind(cloud: Cloud) -> bool:
     """Whether the camera is covered, or gives next to no depth."""
     return bool(np.count_nonzero(cloud.depth > COVERED) < FEWEST_READINGS * cloud.depth.size)
+
+
+def is_hidden(frame: Frame, point: Array) -> bool:
+    """Whether a point in the optical frame is in the view, but behind something."""
+    for u, v in frame.camera.pixels(point[:, None])[1] // STRIDE:
+        around = frame.metres(STRIDE)[max(v - 1, 0) : max(v + 2, 0), max(u - 1, 0) : max(u + 2, 0)]
+        return bool(((around > 0) & (around < point[2] - THICKNESS)).any())
+    return False
 
 
 def rim_of(cloud: Cloud) -> Array:

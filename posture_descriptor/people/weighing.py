@@ -8,9 +8,9 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.people.holds import FORGOTTEN, NEW_IN_VIEW, PART_OF_THE_ROOM, Hold
-from posture_descriptor.people.instances import Instance
 from posture_descriptor.people.measures import quantiles
 from posture_descriptor.people.memory import Recall
+from posture_descriptor.people.pieces import Piece
 from posture_descriptor.people.sightings import FEWEST_POINTS, MAX_PEOPLE
 
 SAME = 0.25  # share of the smaller of two masks that one person's have in common
@@ -29,7 +29,7 @@ class Holds:
         self,
         recall: Recall,
         carried: Array,
-        found: list[Instance],
+        found: list[Piece],
         person: Array,
         floor: Floor,
         elapsed: float,
@@ -38,11 +38,11 @@ class Holds:
         owners = np.zeros_like(carried)
         cloud, moved = recall.cloud, recall.in_front & recall.known
         matches = dict(self._matches(carried, found))
-        for instance in found:
-            if instance not in matches.values() and (hold := self._new(instance, recall, moved)):
-                matches[hold] = instance
-        for hold, instance in matches.items():
-            owners.put(_without_background(hold, instance, recall, moved), hold.slot)
+        for body in found:
+            if body not in matches.values() and (hold := self._new(body, recall, moved)):
+                matches[hold] = body
+        for hold, body in matches.items():
+            owners.put(_without_background(hold, body, recall, moved), hold.slot)
 
         for hold in self.all:
             match, own = matches.get(hold), carried == hold.slot
@@ -64,25 +64,25 @@ class Holds:
         self.all = [hold for hold in self.all if not hold.forgotten]
         return owners
 
-    def _matches(self, carried: Array, found: list[Instance]) -> Iterator[tuple[Hold, Instance]]:
+    def _matches(self, carried: Array, found: list[Piece]) -> Iterator[tuple[Hold, Piece]]:
         sizes = np.bincount(carried[carried > 0], minlength=MAX_PEOPLE + 1)
         pairs = []
-        for instance in found:
-            shared = np.bincount(carried.take(instance.pixels), minlength=MAX_PEOPLE + 1)
+        for body in found:
+            shared = np.bincount(carried.take(body.pixels), minlength=MAX_PEOPLE + 1)
             pairs += [
-                ((hold.proven, hold.believed, shared[hold.slot]), hold, instance)
+                ((hold.proven, hold.believed, shared[hold.slot]), hold, body)
                 for hold in self.all
-                if shared[hold.slot] > SAME * min(sizes[hold.slot], len(instance.pixels))
+                if shared[hold.slot] > SAME * min(sizes[hold.slot], len(body.pixels))
             ]
         taken: set[object] = set()
-        for _, hold, instance in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-            if not taken & {hold, instance}:
-                taken |= {hold, instance}
-                yield hold, instance
+        for _, hold, body in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+            if not taken & {hold, body}:
+                taken |= {hold, body}
+                yield hold, body
 
-    def _new(self, instance: Instance, recall: Recall, moved: Array) -> Hold | None:
-        was_there = (recall.known & ~moved).take(instance.pixels).mean() > 1 - MOVED
-        belief = _score(instance) * (PART_OF_THE_ROOM if was_there else NEW_IN_VIEW)
+    def _new(self, body: Piece, recall: Recall, moved: Array) -> Hold | None:
+        was_there = (recall.known & ~moved).take(body.pixels).mean() > 1 - MOVED
+        belief = _score(body) * (PART_OF_THE_ROOM if was_there else NEW_IN_VIEW)
         slots = set(range(1, MAX_PEOPLE + 1)) - {hold.slot for hold in self.all}
         if belief < FORGOTTEN or not slots:
             return None
@@ -90,21 +90,21 @@ class Holds:
         return self.all[-1]
 
 
-def _score(instance: Instance) -> float:
-    return float(instance.score * min(1, instance.area / FULL_SIZE) ** 0.35)
+def _score(body: Piece) -> float:
+    return float(body.score * min(1, body.area / FULL_SIZE) ** 0.35)
 
 
 def _top(pixels: Array, recall: Recall, floor: Floor) -> float:
     return quantiles(floor.up @ recall.cloud.points(pixels[::3]), 0.97)[0] + floor.height
 
 
-def _is_whole(instance: Instance, carried_count: int, recall: Recall, floor: Floor) -> bool:
-    large = len(instance.pixels) > WHOLE * carried_count
-    return instance.score > TRUSTED and (large or _top(instance.pixels, recall, floor) > LOW)
+def _is_whole(body: Piece, carried_count: int, recall: Recall, floor: Floor) -> bool:
+    large = len(body.pixels) > WHOLE * carried_count
+    return body.score > TRUSTED and (large or _top(body.pixels, recall, floor) > LOW)
 
 
-def _without_background(hold: Hold, instance: Instance, recall: Recall, moved: Array) -> Array:
+def _without_background(hold: Hold, body: Piece, recall: Recall, moved: Array) -> Array:
     """The network's mask may spill onto a seat that we saw empty."""
-    if not hold.proven or instance.score > TRUSTED or moved.take(instance.pixels).mean() < MOVED:
-        return instance.pixels
-    return np.asarray(instance.pixels[recall.in_front.take(instance.pixels)])
+    if not hold.proven or body.score > TRUSTED or moved.take(body.pixels).mean() < MOVED:
+        return body.pixels
+    return np.asarray(body.pixels[recall.in_front.take(body.pixels)])

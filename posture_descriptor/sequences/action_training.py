@@ -8,7 +8,13 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.action_features import (
-    RATE, departures, movement_of, openness, phases_of, trimmed, unit,
+    RATE,
+    departures,
+    movement_of,
+    openness,
+    phases_of,
+    trimmed,
+    unit,
 )  # fmt: skip
 from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel, check_action_grid
 from posture_descriptor.sequences.performance import Performance

@@ -11,7 +11,13 @@ from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.results import UNKNOWN
 from posture_descriptor.sequences.action_features import (
-    PHASES, RATE, SIZE, departures, movement_of, phases_of, unit,
+    PHASES,
+    RATE,
+    SIZE,
+    departures,
+    movement_of,
+    phases_of,
+    unit,
 )  # fmt: skip
 from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.warping import likeness

@@ -12,7 +12,11 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.sequences.action_features import (
-    LONGEST_GAP, RATE, departures, lengths, openness,
+    LONGEST_GAP,
+    RATE,
+    departures,
+    lengths,
+    openness,
 )  # fmt: skip
 from posture_descriptor.sequences.actions import ActionModel
 from posture_descriptor.sequences.shapes import shapes_of

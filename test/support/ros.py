@@ -10,6 +10,8 @@ from time import monotonic
 
 import pytest
 
+# Humble always checks each field of a message; later releases do so on request.
+os.environ['ROS_PYTHON_CHECK_FIELDS'] = '1'
 rclpy = pytest.importorskip('rclpy', reason='needs ROS: run make test')
 pytest.importorskip('posture_descriptor.msg', reason='needs our messages: run make test')
 

@@ -9,7 +9,18 @@ import numpy as np
 
 from training.simulator.poses import pick
 from training.simulator.shapes import (
-    Part, Random, box, crumpled, cushion, drum, lathe, moved, rod, sheet, smooth_noise, turn,
+    Part,
+    Random,
+    box,
+    crumpled,
+    cushion,
+    drum,
+    lathe,
+    moved,
+    rod,
+    sheet,
+    smooth_noise,
+    turn,
 )  # fmt: skip
 
 

@@ -10,7 +10,14 @@ from training.simulator import poses
 from training.simulator.body import Body
 from training.simulator.furniture import Spot
 from training.simulator.shapes import (
-    Part, Random, Vector, moved, sheet, smooth_noise, turn, vertices_of,
+    Part,
+    Random,
+    Vector,
+    moved,
+    sheet,
+    smooth_noise,
+    turn,
+    vertices_of,
 )  # fmt: skip
 from training.simulator.skeleton import Pose
 

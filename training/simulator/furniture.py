@@ -8,7 +8,18 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from training.simulator import clutter
 from training.simulator.shapes import (
-    Part, Random, Vector, box, crumpled, cushion, drum, moved, rod, sheet, smooth_noise, turn,
+    Part,
+    Random,
+    Vector,
+    box,
+    crumpled,
+    cushion,
+    drum,
+    moved,
+    rod,
+    sheet,
+    smooth_noise,
+    turn,
 )  # fmt: skip
 
 

@@ -8,7 +8,17 @@ from training.simulator import clutter, furniture
 from training.simulator.furniture import Piece
 from training.simulator.render import Mesh
 from training.simulator.shapes import (
-    FLOOR, Part, Random, box, cushion, moved, rod, sheet, smooth_noise, turn, vertices_of,
+    FLOOR,
+    Part,
+    Random,
+    box,
+    cushion,
+    moved,
+    rod,
+    sheet,
+    smooth_noise,
+    turn,
+    vertices_of,
 )  # fmt: skip
 
 CELL = 0.1  # of the map of what is taken, in metres

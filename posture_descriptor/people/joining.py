@@ -1,0 +1,65 @@
+"""Joins the pieces of one body, such as a seated person's legs and chest, with a small classifier.
+
+Votes alone cannot: the ends of someone who lies are farther apart than two people who touch.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from posture_descriptor.archives import open_archive
+from posture_descriptor.arrays import Array
+from posture_descriptor.people.pieces import Piece
+from posture_descriptor.people.sightings import FEWEST_POINTS
+
+SHIPPED = Path(__file__).parents[1] / 'models' / 'joining.npz'
+KIND, VERSION = 'joining model', 1
+REACH = 1.3  # metres between the trunks of two pieces that may be one body
+
+
+def joined(pieces: Sequence[Piece]) -> list[Piece]:
+    """Each piece joins one larger piece at most, so a shared hand cannot make two people one."""
+    bodies = dict(enumerate(pieces))
+    if len(pieces) > 1:
+        larger, smaller, features = neighbours(pieces)
+        hidden, hidden_bias, out, out_bias = _weights()
+        logits = np.zeros((len(pieces), len(pieces)))
+        logits[smaller, larger] = np.maximum(features @ hidden + hidden_bias, 0) @ out + out_bias
+        for index in np.flatnonzero(logits.max(1) > 0)[::-1]:
+            bodies[int(logits[index].argmax())] += bodies.pop(index)
+    return [body for body in bodies.values() if len(body.pixels) >= FEWEST_POINTS]
+
+
+def neighbours(pieces: Sequence[Piece]) -> tuple[Array, Array, Array]:
+    """Of pieces in order of size, the indices of each pair within REACH, and its features."""
+    points, votes = (np.array(item) for item in zip(*(p.sample for p in pieces), strict=True))
+    trunks, middles, heights = votes.mean(2), points.mean(2), points[:, 2]
+    own = np.column_stack([
+        [(piece.area**0.5, piece.score) for piece in pieces],
+        heights.min(1), heights.max(1), middles[:, 2], trunks[:, 2],
+        _length(points[:, :2].std(2)), _length(votes.std(2)), _length((trunks - middles)[:, :2]),
+    ])  # fmt: skip
+    a, b = np.nonzero(np.triu(_length(trunks[:, None] - trunks) < REACH, 1))
+    distance = _length(middles[a, :2])
+    sight = (middles[a, 0] - 1j * middles[a, 1]) / (distance + 1e-6)
+    columns = [own[a], own[b], distance]
+    for centres in (trunks, middles):
+        step = (centres[b, :2] - centres[a, :2]) @ (1, 1j) * sight
+        columns += [step.real, np.abs(step.imag), np.abs(step)]
+    for cloud in (points, votes):
+        gaps = _length(np.moveaxis(cloud[a, :, :, None] - cloud[b, :, None, ::2], 1, -1)).min(1)
+        columns += [gaps.min(1), gaps.mean(1), (gaps < 0.12).mean(1)]
+    columns.append(_length(points[b].swapaxes(1, 2) - trunks[b, None]).min(1))
+    return a, b, np.column_stack(columns)
+
+
+def _length(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum('...i,...i', vectors, vectors)))
+
+
+@cache
+def _weights() -> tuple[Array, ...]:
+    with open_archive(SHIPPED, KIND, VERSION) as arrays:
+        return tuple(arrays[name] for name in ('hidden', 'hidden_bias', 'out', 'out_bias'))
