@@ -17,7 +17,7 @@ from posture_descriptor.depth.camera_info import (
     camera_from_yaml,
     info_topic,
     is_rectified,
-)  # fmt: skip
+)
 from training.simulator.actor import Actor
 from training.simulator.film import LEVEL, film
 

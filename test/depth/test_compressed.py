@@ -1,6 +1,10 @@
+import re
 import struct
+import subprocess
+import sys
 import zlib
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -123,6 +127,29 @@ def test_no_more_is_unpacked_than_the_image_holds(pack):
     with memory_peak() as peak:
         assert decoded('zstd', data).shape == (8, 8)
     assert peak[0] < 1e6
+
+
+def with_chunk(data, kind, content, times=1):
+    crc = struct.pack('>I', zlib.crc32(kind + content))
+    return data[:33] + (struct.pack('>I', len(content)) + kind + content + crc) * times + data[33:]
+
+
+def test_exif_does_not_turn_a_png():
+    upside_down = bytes.fromhex('4d4d002a00000008 0001 0112000300000001 00030000 00000000')
+    assert np.array_equal(decoded('png', with_chunk(png(DEPTH), b'eXIf', upside_down)), DEPTH)
+
+
+def test_comments_in_a_png_are_not_unpacked(tmp_path):
+    comment = b'Comment\0\0' + zlib.compress(b'a' * 7_000_000)
+    (tmp_path / 'a.png').write_bytes(with_chunk(png(DEPTH), b'zTXt', comment, 100))
+    # In a process of its own, since tracemalloc does not see OpenCV's memory.
+    code = (
+        'import sys; from posture_descriptor.depth.png import decode_png; '
+        'decode_png(open(sys.argv[1], "rb").read()); print(open("/proc/self/status").read())'
+    )
+    command = [sys.executable, '-c', code, tmp_path / 'a.png']
+    status = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
+    assert int(re.search(r'VmHWM:\s*(\d+) kB', status)[1]) < 300_000
 
 
 def test_a_real_payload(real_data):
