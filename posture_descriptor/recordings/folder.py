@@ -15,6 +15,7 @@ from posture_descriptor.recordings.recording import Choices, Fitter, Unreadable,
 MAX_BYTES = 40 << 20  # the largest image allowed takes 32 MiB unpacked
 SECONDS = re.compile(r'[0-9]{1,10}(\.[0-9]+)?')
 NANOSECONDS = re.compile(r'1[0-9]{18}')  # since 1970
+MOST_STILLS = 9  # more images named by small whole numbers are a film's numbered frames
 
 
 class FolderRecording:
@@ -27,7 +28,7 @@ class FolderRecording:
         if choices.fps:
             self._images = [(round(i * 1e9 / choices.fps), file) for i, file in enumerate(images)]
         else:
-            self._images = sorted((_stamp_ns(file), file) for file in images)
+            self._images = _by_stamp(images)
         rectified = is_rectified('', choices.intrinsics)
         self._camera = choices.camera() or _own_camera(path, files, rectified)
         self.frame_count = len(images)
@@ -59,14 +60,24 @@ def _own_camera(path: Path, files: list[Path], rectified: bool) -> Camera:
     raise InputError(f'{path} has no camera_info.yaml: add one, or give --camera-info FILE')
 
 
+def _by_stamp(images: list[Path]) -> list[tuple[int, Path]]:
+    # Frame numbers taken for seconds would hide every fall.
+    if len(images) > MOST_STILLS and all(re.fullmatch('[0-9]{1,9}', x.stem) for x in images):
+        raise _not_a_stamp(images[-1])
+    return sorted((_stamp_ns(file), file) for file in images)
+
+
 def _stamp_ns(file: Path) -> int:
     if NANOSECONDS.fullmatch(file.stem):
         return int(file.stem)
-    # 000017 is a frame's number. Taken for seconds, it would hide every fall.
-    is_numbered = re.fullmatch(r'0[0-9]+', file.stem)
+    is_numbered = re.fullmatch(r'0[0-9]+', file.stem)  # as in 000017
     if is_numbered or not SECONDS.fullmatch(file.stem) or Decimal(file.stem) >= 2**31:
-        raise InputError(
-            f'{file} is not named by its stamp in seconds, as in 12.033.png: give --fps to take '
-            'the images in order of name'
-        )
+        raise _not_a_stamp(file)
     return int(Decimal(file.stem) * 10**9)
+
+
+def _not_a_stamp(file: Path) -> InputError:
+    return InputError(
+        f'{file} is not named by its stamp in seconds, as in 12.033.png: give --fps to take '
+        'the images in order of name'
+    )

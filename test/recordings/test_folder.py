@@ -44,6 +44,14 @@ def test_numbered_images_need_a_rate(folder, names):
     assert np.array_equal(last.depth, FRAMES[2].depth)
 
 
+@pytest.mark.parametrize('step', [1, 33])
+def test_a_films_frame_numbers_or_milliseconds_are_not_taken_for_seconds(folder, step):
+    for index in range(30):
+        path = folder(f'{index * step}.png')
+    with pytest.raises(InputError, match='give --fps'):
+        open_recording(path)
+
+
 def test_the_calibration_may_be_given_instead(folder):
     path = folder('0.png', camera='other.yaml')
     with pytest.raises(InputError, match='--camera-info'):

@@ -22,7 +22,7 @@ from posture_descriptor.recordings.bags.storage import (
     ros2_type,
     skip,
     unpack,
-)  # fmt: skip
+)
 
 MAGIC = b'\x89MCAP0\r\n'
 MAX_SCHEMA = 16 << 20

@@ -17,7 +17,7 @@ from posture_descriptor.recordings.bags.topics import (
     find_depth_topic,
     find_info_topic,
     first_messages,
-)  # fmt: skip
+)
 from posture_descriptor.recordings.recording import Choices, Fitter, Unreadable, with_bad_frames
 
 

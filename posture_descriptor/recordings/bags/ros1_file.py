@@ -22,7 +22,7 @@ from posture_descriptor.recordings.bags.storage import (
     ros2_type,
     skip,
     unpack,
-)  # fmt: skip
+)
 
 MAGIC = b'#ROSBAG V2.0\n'
 MESSAGE, CHUNK, CHUNK_INFO, CONNECTION = b'\2', b'\5', b'\6', b'\7'

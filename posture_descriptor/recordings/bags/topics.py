@@ -16,7 +16,7 @@ from posture_descriptor.recordings.bags.decoding import (
     IMAGE,
     STRING,
     deserialized,
-)  # fmt: skip
+)
 from posture_descriptor.recordings.bags.storage import Message
 
 TRIES = 3  # messages of each topic, in case the first is damaged

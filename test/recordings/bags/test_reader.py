@@ -18,7 +18,7 @@ from support.bags import (
     noise,
     raw,
     write_bag,
-)  # fmt: skip
+)
 from support.scenes import holding, reports
 
 from posture_descriptor import Camera, InputError, open_recording
