@@ -1,12 +1,11 @@
 """Long work: a progress bar on standard error, and several processes."""
 
-import os
+import signal
 import sys
 import tempfile
-import warnings
-from collections.abc import Callable, Generator, Iterable, Sequence
-from pathlib import Path
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 T = TypeVar('T')
 R = TypeVar('R')
@@ -36,20 +35,30 @@ def in_parallel(
     if jobs == 1 or len(items) < 2:
         yield from progress(map(work, items), len(items), unit)
         return
-    from joblib import Parallel, cpu_count, delayed
+    # joblib.Parallel can hand over results as they come only from 1.3, and Humble's is older.
+    from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 
     workers = min(cpu_count() if jobs < 0 else jobs, len(items))
-    warnings.filterwarnings('ignore', r'\d+ tasks', UserWarning)  # when the caller stops early
-    # Workers are killed on an error, so cannot be left to remove their own scratch files.
+    # Workers are killed at the end, so cannot be left to remove their own scratch files.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        calls = (delayed(_in_worker)(Path.cwd(), folder, work, item) for item in items)
-        yield from progress(Parallel(workers, return_as='generator')(calls), len(items), unit)
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(folder,))
+        try:
+            yield from progress(_in_order(pool, work, items, 2 * workers), len(items), unit)
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
-def _in_worker(here: Path, folder: str, work: Callable[[T], R], item: T) -> R:
-    os.chdir(here)  # joblib keeps its workers from one call to the next
-    before, tempfile.tempdir = tempfile.tempdir, folder
-    try:
-        return work(item)
-    finally:
-        tempfile.tempdir = before
+def _in_order(pool: Any, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
+    """Unlike `pool.map`, submits no more than the pool's queue holds, so that it stops cleanly."""
+    futures: deque[Any] = deque()
+    for item in items:
+        futures.append(pool.submit(work, item))
+        if len(futures) == ahead:
+            yield futures.popleft().result()
+    while futures:
+        yield futures.popleft().result()
+
+
+def _start_worker(scratch_folder: str) -> None:
+    tempfile.tempdir = scratch_folder
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle

@@ -16,7 +16,7 @@ from posture_descriptor.cli.options import (
     add_settings,
     recording_from,
     settings_from,
-)  # fmt: skip
+)
 from posture_descriptor.cli.progress import in_parallel, over_bar, progress
 from posture_descriptor.errors import InputError
 from posture_descriptor.files import check_not_an_input

@@ -3,6 +3,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from posture_descriptor.cli import progress
 
 
@@ -17,6 +19,13 @@ def test_a_bar_shows_only_in_a_terminal(monkeypatch):
         monkeypatch.setattr(sys, 'stderr', stream)
         assert list(progress.in_parallel(abs, [-1, 2, -3], 1)) == [1, 2, 3]
         assert ('0/3' in stream.getvalue()) == stream.isatty()
+
+
+def test_results_keep_their_order_and_an_error_ends_the_work():
+    results = progress.in_parallel(int, [*'123456', 'x', *'7' * 20], 2)
+    assert [next(results) for _ in range(6)] == [1, 2, 3, 4, 5, 6]
+    with pytest.raises(ValueError, match="'x'"):
+        next(results)
 
 
 def test_what_workers_leave_behind_is_removed():
