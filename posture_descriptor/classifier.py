@@ -112,7 +112,7 @@ class Classifier:
         previous = watcher.last_label
         types: list[EventType] = ['posture_changed'] if watcher.label_changed(posture.label) else []
         if scene.floor_source == 'assumed':
-            watcher.forget_descent()
+            watcher.descent.forget()
         elif person.seen:
             height = float(scene.floor_pose.inverse.apply(np.array(person.position))[2])
             resting = any(zone.resting for zone in memory.zones)

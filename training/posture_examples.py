@@ -33,7 +33,7 @@ def examples(rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int) -> tu
     cells, labels = np.empty((count, *grid.shape), np.float32), np.empty(count, int)
     for index, (points, figure) in zip(range(count), clouds, strict=False):
         # A track has measured the stature earlier, measures it now, or still has the prior.
-        stature = figure.stature * rng.normal(0.99, 0.025)
+        stature = figure.stature * rng.normal(0.985, 0.045)
         if rng.random() < 0.5:
             stature = stature_if_standing(points) or TYPICAL_STATURE
         cells[index] = occupancy(points.T, Cylinder.around(points.T, stature=stature), grid)

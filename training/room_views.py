@@ -17,7 +17,7 @@ from training.simulator.shapes import FIRST_PERSON, Random
 from training.simulator.snapshots import snapshots
 
 POSTURES = {
-    'standing': 2, 'sitting': 0.6, 'lying': 1.6, 'bending': 2, 'crouching': 2.2, 'hand_raised': 1.8,
+    'standing': 3, 'sitting': 0.6, 'lying': 2, 'bending': 2, 'crouching': 2.2, 'hand_raised': 1.4,
 }  # fmt: skip
 MOSTLY = 0.6  # share of a piece that makes it someone's
 

@@ -8,7 +8,7 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.people.holds import Hold
-from posture_descriptor.people.memory import Recall
+from posture_descriptor.people.memory import BOX, Recall
 
 SLACK, SPEED, MOST_REACH = 0.12, 2.0, 0.6  # metres and metres a second that a body part moves
 ABOVE_FLOOR = 0.06
@@ -25,6 +25,11 @@ def carried(
     arrived = recall.in_front & (recall.changed | recall.known) & (owners == 0)
     if surely:
         arrived &= recall.known | (cloud.depth < recall.depth)
+    # Specks of noise would hand the mask on from one to the next, across the room.
+    solid = cv2.morphologyEx((arrived | (owners > 0)).view(np.uint8), cv2.MORPH_OPEN, BOX)
+    arrived &= solid.view(bool)
+    if surely:
+        owners *= solid
     reach = min(SLACK + SPEED * elapsed, MOST_REACH)
     best = np.full(owners.shape, reach, np.float32)
     for hold in holds:

@@ -87,7 +87,7 @@ class RoomFinder:
         prediction = self._surveyor.survey(cloud, given, now)
         floor, _ = self._surveyor.floor(given)
         owners = carried(recall, self._holds.all, floor, elapsed, surely=True)
-        found = joined(pieces(cloud, prediction, floor))
+        found = joined(pieces(cloud, prediction, floor), owners)
         owners = self._holds.weigh(recall, owners, found, prediction.person, floor, elapsed)
         self._memory.keep(
             recall,

@@ -11,7 +11,7 @@ from posture_descriptor.results import FloorSource
 SAMPLE, FEWEST, GUESSES = 400, 25, 48
 NARROWEST = 0.05  # metres of spread across a patch that can fix a plane
 SUNKEN = 0.04  # share of the scene that may seem to lie under the floor: noise and reflections
-STEP = 0.15  # metres between planes that are not the same surface
+STEP = 0.25  # metres from the floor to the lowest bed
 RAISED_AFTER = 10.0  # seconds before a higher plane replaces a floor that is out of sight
 _TRIPLES = np.random.default_rng(0).random((3, GUESSES))
 

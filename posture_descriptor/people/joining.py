@@ -17,16 +17,23 @@ from posture_descriptor.people.sightings import FEWEST_POINTS
 SHIPPED = Path(__file__).parents[1] / 'models' / 'joining.npz'
 KIND, VERSION = 'joining model', 1
 REACH = 1.3  # metres between the trunks of two pieces that may be one body
+WERE_ONE = 2.5  # added to the logit of two pieces that were one person's
 
 
-def joined(pieces: Sequence[Piece]) -> list[Piece]:
-    """Each piece joins one larger piece at most, so a shared hand cannot make two people one."""
+def joined(pieces: Sequence[Piece], owners: Array | None = None) -> list[Piece]:
+    """Each piece joins one larger piece at most, so a shared hand cannot make two people one.
+    `owners` is an image of who held each pixel before, with 0 for nobody."""
     bodies = dict(enumerate(pieces))
     if len(pieces) > 1:
         larger, smaller, features = neighbours(pieces)
         hidden, hidden_bias, out, out_bias = _weights()
         logits = np.zeros((len(pieces), len(pieces)))
         logits[smaller, larger] = np.maximum(features @ hidden + hidden_bias, 0) @ out + out_bias
+        if owners is not None:
+            held = np.array([np.bincount(owners.take(p.pixels)).argmax() for p in pieces])
+            logits[smaller, larger] += WERE_ONE * (
+                (held[smaller] == held[larger]) & (held[larger] > 0)
+            )
         for index in np.flatnonzero(logits.max(1) > 0)[::-1]:
             bodies[int(logits[index].argmax())] += bodies.pop(index)
     return [body for body in bodies.values() if len(body.pixels) >= FEWEST_POINTS]

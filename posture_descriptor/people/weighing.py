@@ -6,9 +6,10 @@ from itertools import count
 import numpy as np
 
 from posture_descriptor.arrays import Array
+from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.people.holds import FORGOTTEN, NEW_IN_VIEW, PART_OF_THE_ROOM, Hold
-from posture_descriptor.people.measures import quantiles
+from posture_descriptor.people.measures import quantiles, thinned
 from posture_descriptor.people.memory import Recall
 from posture_descriptor.people.pieces import Piece
 from posture_descriptor.people.sightings import FEWEST_POINTS, MAX_PEOPLE
@@ -17,6 +18,8 @@ SAME = 0.25  # share of the smaller of two masks that one person's have in commo
 MOVED = 0.4  # share of a mask that is in front of the background
 TRUSTED, WHOLE = 0.88, 0.65  # the score and the share of the carried mask that make it needless
 SMALLEST, FULL_SIZE = 0.03, 0.14  # square metres
+NOT_TAKEN = 0.5  # share of a mask that others leave, or it was a part of one of them
+BODY_RADIUS = 1.15  # metres
 LOW = 1.15  # metres to the top of someone who lies on a bed, or is slumped on a seat
 
 
@@ -46,10 +49,15 @@ class Holds:
 
         for hold in self.all:
             match, own = matches.get(hold), carried == hold.slot
-            if hold.believed and not (
-                match and _is_whole(match, np.count_nonzero(own), recall, floor)
-            ):
-                owners[own & (owners == 0) & (moved if match else True)] = hold.slot
+            count, left = np.count_nonzero(own), own & (owners == 0)
+            if hold.believed and match and not _is_whole(match, count, recall, floor):
+                owners.put(
+                    _within_a_body(np.flatnonzero(left & moved), match.pixels, cloud), hold.slot
+                )
+            elif hold.believed and not match and np.count_nonzero(left) > NOT_TAKEN * count:
+                owners.put(
+                    _within_a_body(np.flatnonzero(left), np.flatnonzero(left), cloud), hold.slot
+                )
             pixels = np.flatnonzero(owners == hold.slot)
             if len(pixels) < FEWEST_POINTS or cloud.area(pixels) < SMALLEST:
                 hold.belief = 0
@@ -96,6 +104,11 @@ def _score(body: Piece) -> float:
 
 def _top(pixels: Array, recall: Recall, floor: Floor) -> float:
     return quantiles(floor.up @ recall.cloud.points(pixels[::3]), 0.97)[0] + floor.height
+
+
+def _within_a_body(pixels: Array, core: Array, cloud: Cloud) -> Array:
+    centre = cloud.points(thinned(core)).mean(1, keepdims=True)
+    return np.asarray(pixels[((cloud.points(pixels) - centre) ** 2).sum(0) < BODY_RADIUS**2])
 
 
 def _is_whole(body: Piece, carried_count: int, recall: Recall, floor: Floor) -> bool:

@@ -1,21 +1,17 @@
 """What happens to one person over time: changes of posture, falls, and lying on the floor."""
 
-from collections import deque
-
+from posture_descriptor.postures.descent import LOOK_BACK, Descent, Height
 from posture_descriptor.results import UNKNOWN, EventType, Posture
 
-LOOK_BACK = 2.5  # seconds before landing in which the descent is sought
-LONGEST_GAP = 0.55  # seconds without a sighting that a descent may span
-DROP, SPEED = 0.3, 0.9  # metres that the centroid sinks, and its least mean speed over them
 SETTLED_AFTER = 0.35  # seconds on the floor
 UP_AFTER = 1.0  # seconds off it
-FLOOR_LEVEL, LOW_CENTROID = 0.2, 0.36  # metres
+FLOOR_LEVEL, LOW_CENTROID, FLAT = 0.2, 0.38, 0.5  # metres: the support, the centroid and the top
 
 
 class Watcher:
     def __init__(self) -> None:
         self.last_label = UNKNOWN  # the last one that was known
-        self._heights: deque[tuple[float, float]] = deque(maxlen=1000)
+        self.descent = Descent()
         self._down_since: float | None = None
         self._last_down = 0.0
         self._raised: set[EventType] = set()
@@ -28,21 +24,16 @@ class Watcher:
         self.last_label = label if changed else self.last_label
         return changed
 
-    def forget_descent(self) -> None:
-        self._heights.clear()
-
     def update(
         self, posture: Posture, height: float, stamp: float, resting: bool, on_floor_after: float
     ) -> list[EventType]:
         """`height` is the centroid's; `resting` says that lying is normal where they are."""
-        if self._heights and stamp - self._heights[-1][0] > LONGEST_GAP:
-            self._heights.clear()
-        self._heights.append((stamp, height))
-        while stamp - self._heights[0][0] > LOOK_BACK:
-            self._heights.popleft()
-
-        low = posture.person.support_height < FLOOR_LEVEL and height < LOW_CENTROID
-        if not resting and low and (posture.label == 'lying' or self._down_since is not None):
+        top, support = posture.person.top_height, posture.person.support_height
+        self.descent.add(Height(stamp, height, (height + top) / 2, support >= FLOOR_LEVEL))
+        low = support < FLOOR_LEVEL and height < LOW_CENTROID
+        # The height alone must do if the label is unknown, or the model has none for lying.
+        lying = posture.label == 'lying' or top < FLAT
+        if not resting and low and (lying or self._down_since is not None):
             return self._while_down(stamp, on_floor_after)
         if self._down_since is None or (self._raised and stamp - self._last_down < UP_AFTER):
             return []
@@ -56,17 +47,10 @@ class Watcher:
             self._down_since = stamp
         down_for = self.time_on_floor(stamp)
         events: list[EventType] = []
-        if 'fall' not in self._raised and SETTLED_AFTER <= down_for < LOOK_BACK and self._fell():
+        just_landed = 'fall' not in self._raised and SETTLED_AFTER <= down_for < LOOK_BACK
+        if just_landed and self.descent.is_a_fall():
             events.append('fall')
         if 'on_floor' not in self._raised and down_for >= on_floor_after:
             events.append('on_floor')
         self._raised.update(events)
         return events
-
-    def _fell(self) -> bool:
-        return any(
-            before - after >= max(DROP, SPEED * (end - start))
-            for start, before in self._heights
-            for end, after in self._heights
-            if end > start
-        )

@@ -86,8 +86,8 @@ def screen(rng: Random, size: float = 0.7) -> list[Part]:
 def garment(rng: Random, top: float) -> list[Part]:
     """A coat or a towel that hangs from the height `top`."""
     length, width, depth = rng.uniform((0.5, 0.12, 0.04), (1.15, 0.26, 0.12))
-    rings = [(top - length * t, depth * w, width * w, 0) for t, w in
-             [(0, 0.1), (0.1, rng.uniform(0.4, 1)), (0.3, 0.9), (0.6, 1), (0.8, 1), (1, 1.05)]]  # fmt: skip
+    profile = [(0, 0.1), (0.1, rng.uniform(0.4, 1)), (0.3, 0.9), (0.6, 1), (0.8, 1), (1, 1.05)]
+    rings = [(top - length * t, depth * w, width * w, 0) for t, w in profile]
     return [crumpled(rng, lathe(rings, 12), 0.025, 0.2)]
 
 

@@ -114,8 +114,8 @@ def bending(rng: Random) -> Pose:
     give = rng.uniform(0, 1) ** 1.5 * 42
     step = rng.uniform(0, 25) if rng.random() < 0.4 else 0
     legs = np.array([
-        _leg(lean, 6 + give + side * step, give * rng.uniform(0, 0.5) - side * step / 2, rng.uniform(0, 10))
-        for side in (0.6, -1)
+        _leg(lean, 6 + give + ahead, give * rng.uniform(0, 0.5) - ahead / 2, rng.uniform(0, 10))
+        for ahead in (0.6 * step, -step)
     ])  # fmt: skip
     arms = _arms(rng, {'hanging': 2, 'lap': 2, 'busy': 1, 'behind': 0.5})
     for side in (0, 1):
@@ -133,9 +133,10 @@ def crouching(rng: Random) -> Pose:
     if style == 'deep':
         legs = [_leg(lean, rng.uniform(85, 110), rng.uniform(35, 58), spread, 15)] * 2
     elif style == 'half':
-        lean, curl = rng.uniform(10, 38), rng.uniform(-8, 12)
-        legs = [_leg(lean, rng.uniform(52, 90), rng.uniform(22, 42), spread)] * 2
-        if rng.random() < 0.6:  # arms out for balance
+        arms_out = rng.random() < 0.65
+        (lean, thigh, shin), curl = _balanced(rng, arms_out), rng.uniform(-8, 12)
+        legs = [_leg(lean, thigh, shin, spread)] * 2
+        if arms_out:
             arms = _pair(rng, lambda: rng.uniform((75, -10, 0, 0), (120, 90, 30, 25)), 1)
     elif style == 'kneel':
         lean = rng.uniform(-3, 25)
@@ -150,16 +151,28 @@ def crouching(rng: Random) -> Pose:
     return _pose(rng, lean, curl, arms, legs + rng.normal(0, 2, (2, 5)))
 
 
+def _balanced(rng: Random, arms_out: bool) -> Array:
+    """The lean, thigh and shin of a half squat whose weight is over the feet. Any other would
+    need a seat."""
+    while True:
+        angles = rng.uniform((10, 52, 22), (42, 90, 42))
+        lean, thigh, shin = np.sin(np.radians(angles))
+        knee = SHIN * shin
+        weight = 0.95 * knee - 0.78 * THIGH * thigh + 0.12 * lean + 0.035 * arms_out
+        if weight > -0.005:
+            return angles
+
+
 def sitting(rng: Random, seat: float) -> Pose:
     """On a seat whose height is given as a share of stature; 0 is the floor."""
     lean, curl = rng.uniform(-24, 4), rng.uniform(0, 24)
-    if rng.random() < 0.2:  # elbows towards the knees
-        lean, curl = rng.uniform(0, 18), rng.uniform(15, 38)
+    if rng.random() < 0.35:  # on the edge, or with the elbows towards the knees
+        lean, curl = rng.uniform(0, 22), rng.uniform(8, 40)
     if seat == 0:
         return _sitting_on_floor(rng, lean, curl)
 
     def leg() -> Array:
-        shin = rng.normal(-3, 14) if rng.random() < 0.85 else rng.uniform(-60, -20)
+        shin = rng.normal(3, 17) if rng.random() < 0.85 else rng.uniform(-60, -20)
         drop = seat + 0.05 - ANKLE_HEIGHT - SHIN * cos(radians(shin))
         thigh = 90 - degrees(asin(np.clip(drop / THIGH, -0.5, 0.42)))
         return _leg(lean, thigh, shin, rng.uniform(-2, 20))

@@ -60,7 +60,7 @@ class Room:
         return np.array([*self.size * share, 0]), self.size[1 - side % 2]
 
     def _fit(self, rng: Random, piece: Piece) -> Piece:
-        """The piece moved to a free place, by a wall more often than not; nothing if none is found."""
+        """The piece at a free place, mostly by a wall; nothing if no place is found."""
         if rng.random() < 0.2:
             piece = piece.placed((0, 0, 0), rng.choice([-90, 90]))
         points = vertices_of(piece.parts)
