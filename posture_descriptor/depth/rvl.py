@@ -7,6 +7,8 @@ from posture_descriptor.depth.camera import check_size
 from posture_descriptor.errors import InputError
 
 MOST_NIBBLES = 10  # in one number; the largest image's pixel count needs 9
+SHORT = 3  # nibbles; nearly all numbers have no more
+BLOCK = 8192  # words at a time, so that the work stays in the processor's cache
 MOST_BYTES_A_PIXEL = 4  # a difference takes 6 nibbles at most, and its run's counts 2
 DAMAGED = 'the RVL image is cut short or damaged'
 
@@ -24,34 +26,51 @@ def decode_rvl(data: memoryview) -> Array:
     counts = numbers[np.add.outer(starts, (0, 1))].astype(np.intp)  # zeros, non-zeros
     is_difference = np.ones(starts[-1] + 2 + counts[-1, 1], bool)
     is_difference[starts] = is_difference[starts + 1] = False
-    zigzag = numbers[: len(is_difference)][is_difference]
-    differences = (zigzag >> 1).astype(np.uint16) ^ -(zigzag.astype(np.uint16) & 1)
+    differences = _unzigzagged(numbers[: len(is_difference)])[is_difference]
     image = np.zeros(width * height, np.uint16)
     has_depth = np.tile((False, True), len(starts)).repeat(counts.ravel())
     image[has_depth] = differences.cumsum(dtype=np.uint16)
     return image.reshape(height, width)
 
 
+def _unzigzagged(numbers: Array) -> Array:
+    """0, 1, 2, 3 stand for 0, -1, 1, -2. In 16 bits, which wrap as the pixels do."""
+    return np.asarray((numbers >> 1).astype(np.uint16) ^ -(numbers.astype(np.uint16) & 1))
+
+
 def _numbers(words: Array) -> Array:
     """Each word is read from its top nibble down. A nibble's top bit says that another follows."""
-    octets = words.byteswap().view(np.uint8).astype('<u2')
-    # Two noughts in front stop the walk backwards.
-    nibbles = np.concatenate([np.zeros(1, '<u2'), (octets >> 4 | octets << 8) & 0x0F0F])
-    goes_on, bits = nibbles.view(np.uint8) >> 3, nibbles.view(np.uint8) & 7
-    # A number's last nibble is its most significant. Nearly all have one or two, so those are
-    # worked out in bytes for every place at once, and 128 marks the others.
-    short = bits[2:] + goes_on[1:-1] * (bits[2:] * 7 + bits[1:-1] + goes_on[:-2] * 128)
-    places = np.flatnonzero(goes_on[2:] == 0)
-    short = short.take(places)
-    numbers, longer = (short & 127).astype(np.uint32), np.flatnonzero(short > 127)
-    places = places.take(longer)
-    for _ in range(MOST_NIBBLES - 1):
+    numbers, count, nibbles = np.empty(8 * len(words), np.uint32), 0, np.zeros(MOST_NIBBLES, 'u1')
+    for start in range(0, len(words), BLOCK):
+        octets = words[start : start + BLOCK].byteswap().view(np.uint8).astype('<u2')
+        pairs = (octets >> 4 | octets << 8) & 0x0F0F
+        nibbles = np.concatenate([nibbles[-MOST_NIBBLES:], pairs.view(np.uint8)])
+        found = _ending_in(nibbles)
+        numbers[count : count + len(found)] = found
+        count += len(found)
+    return numbers[:count]
+
+
+def _ending_in(nibbles: Array) -> Array:
+    """The numbers that end after the first MOST_NIBBLES, each read back from its last nibble."""
+    goes_on, bits = (nibbles >> 3).astype(np.uint16), (nibbles & 7).astype(np.uint16)
+    back = [slice(MOST_NIBBLES - steps, len(nibbles) - steps) for steps in range(SHORT + 1)]
+    # Short numbers are worked out for every place at once, and the top bit marks the others.
+    short, is_longer = bits[back[0]], goes_on[back[1]]
+    for steps in range(1, SHORT):
+        short = short + is_longer * (short * 7 + bits[back[steps]])
+        is_longer = is_longer & goes_on[back[steps + 1]]
+    places = np.flatnonzero(nibbles[back[0]] < 8)
+    short = (short + is_longer * 0x8000).take(places)
+    numbers, longer = (short & 0x7FFF).astype(np.uint32), np.flatnonzero(short > 0x7FFF)
+    places = places.take(longer) + MOST_NIBBLES - SHORT
+    for _ in range(SHORT, MOST_NIBBLES + 1):
         if not len(longer):
             return np.asarray(numbers)
         numbers[longer] = numbers.take(longer) << 3 | bits.take(places)
         places -= 1
-        still = np.flatnonzero(goes_on.take(places))
-        longer, places = longer.take(still), places.take(still)
+        still = goes_on.take(places) > 0
+        longer, places = longer[still], places[still]
     raise InputError(DAMAGED)
 
 

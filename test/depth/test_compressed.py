@@ -67,6 +67,12 @@ def test_rvl_gives_back_any_image(image):
     assert np.array_equal(decoded(RVL, bytes(12) + rvl(image)), image)
 
 
+def test_rvl_gives_back_an_image_of_many_blocks():
+    rng = np.random.default_rng(0)
+    image = rng.integers(0, 65536, (240, 320), np.uint16) >> rng.integers(0, 16, (240, 320), 'u2')
+    assert np.array_equal(decoded(RVL, bytes(12) + rvl(image)), image)
+
+
 def test_rvl_takes_a_large_empty_image_of_a_few_bytes():
     assert not decoded(RVL, bytes(12) + rvl(np.zeros((480, 640), np.uint16))).any()
 
