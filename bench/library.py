@@ -1,0 +1,79 @@
+"""CPU time of the library's calls: python -m bench.library"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from math import sin
+from time import process_time
+
+from bench.scenes import CROWDS, FPS, SIZES, busy_room
+from posture_descriptor import Classifier, Describer, DescribeSettings, Frame, Model
+from posture_descriptor.drawing.overlay import overlay
+from training.demo_recording import living_room
+from training.simulator.actor import Actor
+from training.simulator.film import LEVEL, ON_A_WALL, film
+from training.simulator.snapshots import pinhole
+
+SECONDS, REPEATS = 12, 3
+VGA = pinhole(640, 480, 70)
+
+
+def least_ms(work: Callable[[], int]) -> float:
+    """For each item, where `work` returns their number. Other programs can only add to a time."""
+    times = []
+    for _ in range(REPEATS):
+        start = process_time()
+        count = work()
+        times.append(1000 * (process_time() - start) / count)
+    return min(times)
+
+
+def depth_to_label(
+    frames: Iterable[Frame], *, segmented: bool = False, draw: bool = False
+) -> float:
+    model, frames = Model.load(), list(frames)
+
+    def work() -> int:
+        describer = Describer(model.grid, DescribeSettings(segmented=segmented))
+        classifier = Classifier(model)
+        for frame in frames:
+            report = classifier.classify(describer.describe(frame))
+            if draw:
+                overlay(frame, report, describer.points)
+        return len(frames)
+
+    return least_ms(work)
+
+
+def cut_out() -> Iterator[Frame]:
+    actor = Actor((3, 0), heading=130).become('hand_raised').become('bending').become('sitting')
+    return film([actor], viewpoint=replace(LEVEL, camera=VGA), segmented=True, fps=FPS)
+
+
+def from_a_robot() -> Iterator[Frame]:
+    def viewpoint(time: float):
+        return replace(ON_A_WALL, camera=VGA, position=(0.2 * time, 0, 1.2), yaw=12 * sin(time))
+
+    actor = Actor((3.4, -0.5)).walk_to((3.4, 0.5), 0.5).become('crouching', 1.5).become('standing')
+    return film([actor], things=living_room(11), viewpoint=viewpoint, fps=FPS)
+
+
+def timings() -> Iterator[tuple[str, float]]:
+    for width, height in SIZES:
+        for people in CROWDS:
+            frames = busy_room(width, height, people, SECONDS)
+            yield f'{width}x{height}, {people} people', depth_to_label(frames)
+    yield (
+        '640x480, 1 person, ten times as long',
+        depth_to_label(busy_room(640, 480, 1, 10 * SECONDS)),
+    )
+    yield '640x480, 1 person, moving camera', depth_to_label(from_a_robot())
+    yield '640x480, 1 person, segmented', depth_to_label(cut_out(), segmented=True)
+    yield (
+        '640x480, 1 person, with the overlay',
+        depth_to_label(busy_room(640, 480, 1, 3), draw=True),
+    )
+
+
+if __name__ == '__main__':
+    for name, spent in timings():
+        print(f'{name}: {spent:.2f} ms', flush=True)

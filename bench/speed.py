@@ -1,0 +1,52 @@
+"""Every interface's speed, beside MediaPipe Pose's: python -m bench.speed MEDIAPIPE_PYTHON
+
+Run it on an idle machine. The nodes need the environment that `make build` prepares.
+"""
+
+import argparse
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+
+def mediapipe_ms(python: Path) -> float:
+    command = [python, '-I', Path(__file__).with_name('mediapipe_pose.py')]
+    return min(float(subprocess.check_output(command, stderr=subprocess.PIPE)) for _ in range(3))
+
+
+def library(reference: float) -> Iterator[str]:
+    from bench.library import timings
+
+    for name, spent in timings():
+        yield f'{name:40}{spent:5.2f} ms a frame, {spent / reference:.3f} of MediaPipe'
+
+
+def commands(reference: float) -> Iterator[str]:
+    from bench.recordings import time_help, time_runs
+
+    yield from map(str, time_runs())
+    yield from (f'{name} --help: {seconds:.2f} s' for name, seconds in time_help().items())
+
+
+def nodes(reference: float) -> Iterator[str]:
+    from bench.nodes import table
+
+    yield from table()
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (library, commands, nodes)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument('python', type=Path, help='has mediapipe==0.10.21 and scikit-image')
+    parser.add_argument('--only', nargs='+', choices=parts, default=list(parts))
+    options = parser.parse_args()
+    reference = mediapipe_ms(options.python)
+    print(f'MediaPipe Pose: {reference:.2f} ms a frame')
+    for name in options.only:
+        print(f'\n{name}')
+        for line in parts[name](reference):
+            print(line, flush=True)
+
+
+if __name__ == '__main__':
+    main()
