@@ -18,7 +18,7 @@ UNIT = Cylinder((0, 0, 0), HEIGHT_PER_STATURE, RADIUS_PER_STATURE)
 
 # Standard deviations, and then the shares of variants that lose the lower legs or some patches.
 TURN, STRETCH, LEAN, LIFT = radians(12), 0.05, 0.05, 0.015
-LEGLESS, PATCHY = 0.25, 0.25
+LEGLESS, PATCHY = 0.1, 0.25
 
 
 def normalised(points: Array, cylinder: Cylinder) -> Array:

@@ -13,9 +13,9 @@ from posture_descriptor.postures.examples import Examples
 from posture_descriptor.postures.features import Features
 from posture_descriptor.postures.folds import folds_of
 from posture_descriptor.postures.model import Layer, Model, through
-from posture_descriptor.postures.points import counted, scattered, varied
 from posture_descriptor.postures.scoring import Scores
 from posture_descriptor.postures.svm import Setting, machines, principal_axes, sharpness, whitening
+from posture_descriptor.postures.variants import with_variants
 
 MOST_LABELS, MOST_CELLS = 100, 20_000
 # The kernel matrix grows with the square of its rows, which are examples and their variants.
@@ -31,9 +31,9 @@ class Method:
 
 
 BEST = Method(
-    Features(blur=0.55, power=0.15, outward=1.7),
-    (Setting(2, 0.5), Setting(2, 1), Setting(6, 0.25)),
-    axes=100,
+    Features(blur=0.35, power=0.3, outward=1.4, edges=True),
+    (Setting(1, 0.5), Setting(2, 1), Setting(6, 0.25)),
+    axes=120,
     variants=8,
 )
 PLAIN = Method(Features(blur=0, power=1, unit_length=False), tuple(map(Setting, (3e3, 3e2, 3e4))))
@@ -85,14 +85,14 @@ class _Problem:
             )
         examples = examples.thinned(MOST_EXAMPLES)
         self._method, self._count = method, len(examples)
-        self.values, self._origins = _rows(examples, method, unvaried)
-        self._labels = np.searchsorted(self.names, examples.labels)[self._origins]
-        self._folds = folds_of(examples.labels, examples.groups)[self._origins]
+        varied = np.flatnonzero(examples.labels != unvaried)
+        count = min(method.variants * len(varied), MOST_ROWS - len(examples))
+        self.values, labels, origins = with_variants(examples, method.features, varied, count)
+        self._labels = np.searchsorted(self.names, labels)
+        self._folds = folds_of(examples.labels, examples.groups)[origins]
         self.axes = None
         if method.axes:
-            # The outer rings hold the limbs, and the inner ones mostly the person's build.
-            rings = np.sqrt(np.indices(examples.grid.shape)[1].ravel() + 0.5).astype(np.float32)
-            self.axes = rings[:, None] * principal_axes(self.values * rings, method.axes)
+            self.axes = principal_axes(self.values, method.axes)
             self.values = self.values @ self.axes
 
     def fit(self, rows: Array, setting: Setting) -> list[Layer]:
@@ -123,22 +123,6 @@ class _Problem:
             rows = np.flatnonzero(self._folds[: max(self._count, MOST_TRIAL_ROWS)] != fold)
             decisions[held] = through(self.fit(rows, setting), self.values[held])
         return decisions
-
-
-def _rows(examples: Examples, method: Method, unvaried: str) -> tuple[Array, Array]:
-    """Features, and the example that each row comes from."""
-    rng, grid = np.random.default_rng(0), examples.grid
-    # Shuffled, since the limits on rows may cut a round of variants short.
-    order = rng.permutation(np.flatnonzero(examples.labels != unvaried))
-    origins = np.r_[np.arange(len(examples)), np.tile(order, method.variants)][:MOST_ROWS]
-    values = np.empty((len(origins), grid.size), np.float32)
-    for row, origin in enumerate(origins):
-        cells = examples.occupancy[origin]
-        if row >= len(examples):
-            points = None if examples.points is None else examples.points[origin]
-            cells = counted(varied(rng, scattered(rng, cells) if points is None else points), grid)
-        values[row] = method.features(cells)
-    return values, origins
 
 
 def _balanced(labels: Array) -> Array:
