@@ -21,6 +21,14 @@ class _Loader(yaml.SafeLoader):
             raise InputError(f'it has more than {MAX_ALIASES} aliases')
         return super().compose_node(parent, index)
 
+    def scan_plain(self) -> Any:
+        """Text pasted from a web page brings these, and they look like plain spaces."""
+        token: Any = super().scan_plain()
+        if '\xa0' in token.value:
+            problem = 'it has a no-break space: type a plain one'
+            raise yaml.MarkedYAMLError(None, None, problem, token.start_mark)
+        return token
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         """PyYAML would silently keep the last of two equal keys."""
         seen = set()

@@ -47,12 +47,13 @@ def test_files_as_they_are_typed(read, text, encoding):
         (CLEAN.replace('1.5', '1,5'), "camera_height must be a number, not '1,5'"),
         (CLEAN.replace('1.5', '150'), 'camera_height must be between 0 and 10'),
         (CLEAN.replace('    seg', '\tseg'), 'line 3'),
+        (CLEAN.replace(': t', ':\xa0t'), 'line 3: it has a no-break space'),
         (f'{CLEAN}    segmented: false', 'line 5: segmented is repeated'),
         (CLEAN.replace('/**', 'a') + CLEAN.replace('/**', 'b').replace('5', '7'), '1.5 and 1.7'),
         ('a: &a [1]\nb: [' + '*a, ' * 30 + ']', 'aliases'),
         ('[' * 600, 'YAML'),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_file_is_refused_with_the_cause(read, text, cause):
     with pytest.raises(InputError, match=rf'my\.yaml.*{cause}'):
