@@ -28,6 +28,7 @@ KINDS = {
     'raw mcap': ('mcap', None, None),
     'compressedDepth png': ('mcap', None, '16UC1; compressedDepth png'),
     'compressedDepth rvl': ('mcap', None, '16UC1; compressedDepth rvl'),
+    'compressedDepth float': ('mcap', None, '32FC1; compressedDepth png'),
     'raw sqlite3': ('db3', None, None),
     'raw ROS 1': ('bag', None, None),
     'mcap, zstd chunks': ('mcap', 'storage', None),
@@ -35,6 +36,8 @@ KINDS = {
     'sqlite3, zstd file': ('db3', 'file', None),
     'ROS 1, lz4 chunks': ('bag', 'lz4', None),
 }
+SLOW_KINDS = {'ROS 1, bz2 chunks': ('bag', 'bz2', None)}  # timed only when short
+OUTPUTS = ('--out a.csv', '--out a.mcap', '--out a.db3', '--out a.jsonl --video a.mp4')
 AT_EVERY_SIZE = ('raw mcap', 'compressedDepth png')
 # A child's ru_maxrss would include its parent's memory.
 MEASURED = """
@@ -59,7 +62,7 @@ class Timing:
 
     def __str__(self) -> str:
         return (
-            f'{"x".join(map(str, self.size)):>8}  {self.kind:20}{self.seconds:3} s '
+            f'{"x".join(map(str, self.size)):>8}  {self.kind:28}{self.seconds:3} s '
             f'{self.times_real_time:5.1f} x real time  reading {self.reading_ms:5.2f} ms a frame  '
             f'{self.peak_mb:4.0f} MB'
         )
@@ -68,19 +71,23 @@ class Timing:
 def time_run(size: tuple[int, int], kind: str, seconds: float, people: int = 1) -> Timing:
     with TemporaryDirectory() as folder:
         bag = _write(Path(folder, 'bag'), size, kind, seconds, people)
-        cpu, peak_mb = min(
-            _measure('run', str(bag), '--out', f'{folder}/out.jsonl') for _ in range(2)
-        )
-        start = time.process_time()
-        count = sum(1 for _ in open_recording(bag))
-        reading_ms = 1000 * (time.process_time() - start) / count
-    return Timing(size, kind, seconds, count / FPS / cpu, reading_ms, peak_mb)
+        return _time(bag, size, kind, seconds, '--out a.jsonl')
 
 
 def time_runs(sizes: tuple[tuple[int, int], ...] = SIZES) -> Iterator[Timing]:
     for size in sizes:
         for kind in KINDS if size == (640, 480) else AT_EVERY_SIZE:
             yield from (time_run(size, kind, seconds) for seconds in LENGTHS)
+        if size == (640, 480):
+            yield from (time_run(size, kind, LENGTHS[0]) for kind in SLOW_KINDS)
+            yield from (t for seconds in LENGTHS for t in time_outputs(size, seconds))
+
+
+def time_outputs(size: tuple[int, int], seconds: float) -> Iterator[Timing]:
+    """Other outputs than JSON Lines, from a raw bag."""
+    with TemporaryDirectory() as folder:
+        bag = _write(Path(folder, 'bag'), size, 'raw mcap', seconds, 1)
+        yield from (_time(bag, size, output, seconds, output) for output in OUTPUTS)
 
 
 def time_help() -> dict[str, float]:
@@ -88,8 +95,17 @@ def time_help() -> dict[str, float]:
     return {name: min(_measure(name, '--help')[0] for _ in range(3)) for name in COMMANDS}
 
 
+def _time(bag: Path, size: tuple[int, int], name: str, seconds: float, output: str) -> Timing:
+    options = [word if word[0] == '-' else str(bag.parent / word) for word in output.split()]
+    cpu, peak_mb = min(_measure('run', str(bag), *options) for _ in range(2))
+    start = time.process_time()
+    count = sum(1 for _ in open_recording(bag))
+    reading_ms = 1000 * (time.process_time() - start) / count
+    return Timing(size, name, seconds, count / FPS / cpu, reading_ms, peak_mb)
+
+
 def _write(path: Path, size: tuple[int, int], kind: str, seconds: float, people: int) -> Path:
-    storage, compression, form = KINDS[kind]
+    storage, compression, form = (KINDS | SLOW_KINDS)[kind]
     encoded = {}
 
     def encode(depth):  # the same few images come round again

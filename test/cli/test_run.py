@@ -2,7 +2,11 @@ import csv
 import io
 import json
 import re
+import resource
 import shlex
+import struct
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -132,6 +136,22 @@ def test_jobs_change_nothing(run, frames):
     assert run(*names, '--jobs', '2') == run(*names)
     Path('b.npz').write_text('junk')
     assert 'cannot read b.npz' in run(*names, '--jobs', '2', status=1).err
+
+
+def test_a_small_bag_that_claims_huge_images_is_refused_under_a_memory_cap(tmp_path, frames):
+    entries = list(driven(frames[:2], f'{DEPTH}/compressedDepth', encode=PNG))
+    for image in (entry.fields for entry in entries[::2]):
+        image.data = image.data[:28] + struct.pack('>II', 30000, 30000) + image.data[36:]
+    bag = write_bag(tmp_path / 'bag', entries)
+    done = subprocess.run(
+        [sys.executable, '-m', 'posture_descriptor.cli', 'run', bag],
+        capture_output=True,
+        text=True,
+        cwd=Path(__file__).parents[2],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30)),
+    )
+    assert (done.returncode, done.stderr.count('\n')) == (1, 1)
+    assert '30000x30000 is not between 1 and 4096' in done.stderr
 
 
 def test_video(run):
