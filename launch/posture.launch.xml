@@ -19,19 +19,20 @@
     <set_remap from="depth/image" to="$(var depth_topic)"/>
     <set_remap from="depth/camera_info" to="$(var camera_info_topic)"/>
 
-    <set_parameters_from_file filename="$(var config)"/>
-    <set_parameter name="model" value="$(var model)" if="$(eval '&quot;$(var model)&quot; != &quot;&quot;')"/>
-    <set_parameter name="segmented" value="$(var segmented)" if="$(eval '&quot;$(var segmented)&quot; != &quot;&quot;')"/>
-    <set_parameter name="camera_height" value="$(var camera_height)" if="$(eval '&quot;$(var camera_height)&quot; != &quot;&quot;')"/>
-    <set_parameter name="camera_pitch" value="$(var camera_pitch)" if="$(eval '&quot;$(var camera_pitch)&quot; != &quot;&quot;')"/>
-    <set_parameter name="base_frame" value="$(var base_frame)" if="$(eval '&quot;$(var base_frame)&quot; != &quot;&quot;')"/>
-    <set_parameter name="fixed_frame" value="$(var fixed_frame)" if="$(eval '&quot;$(var fixed_frame)&quot; != &quot;&quot;')"/>
-    <set_parameter name="use_sim_time" value="$(var use_sim_time)" if="$(eval '&quot;$(var use_sim_time)&quot; != &quot;&quot;')"/>
-    <set_parameter name="use_mask" value="true" if="$(eval '&quot;$(var mask_topic)&quot; != &quot;&quot;')"/>
-    <set_remap from="mask" to="$(var mask_topic)" if="$(eval '&quot;$(var mask_topic)&quot; != &quot;&quot;')"/>
+    <!-- $(var given:TEXT true) is false for empty TEXT. $(eval) would run TEXT as Python. -->
+    <let name="given:" value="false"/>
+    <set_parameter name="model" value="$(var model)" if="$(var given:$(var model) true)"/>
+    <set_parameter name="segmented" value="$(var segmented)" if="$(var given:$(var segmented) true)"/>
+    <set_parameter name="camera_height" value="$(var camera_height)" if="$(var given:$(var camera_height) true)"/>
+    <set_parameter name="camera_pitch" value="$(var camera_pitch)" if="$(var given:$(var camera_pitch) true)"/>
+    <set_parameter name="base_frame" value="$(var base_frame)" if="$(var given:$(var base_frame) true)"/>
+    <set_parameter name="fixed_frame" value="$(var fixed_frame)" if="$(var given:$(var fixed_frame) true)"/>
+    <set_parameter name="use_sim_time" value="$(var use_sim_time)" if="$(var given:$(var use_sim_time) true)"/>
+    <set_parameter name="use_mask" value="true" if="$(var given:$(var mask_topic) true)"/>
+    <set_remap from="mask" to="$(var mask_topic)" if="$(var given:$(var mask_topic) true)"/>
 
-    <node pkg="posture_descriptor" exec="descriptor_node" output="screen"/>
-    <node pkg="posture_descriptor" exec="classifier_node" output="screen"/>
-    <node pkg="posture_descriptor" exec="viewer_node" output="screen" if="$(var viewer)"/>
+    <node pkg="posture_descriptor" exec="descriptor_node" ros_args="--params-file $(var config)" output="screen"/>
+    <node pkg="posture_descriptor" exec="classifier_node" ros_args="--params-file $(var config)" output="screen"/>
+    <node pkg="posture_descriptor" exec="viewer_node" ros_args="--params-file $(var config)" output="screen" if="$(var viewer)"/>
   </group>
 </launch>
