@@ -14,7 +14,7 @@ from paho.mqtt.client import MQTTMessage
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker, Connection
 from posture_descriptor.home.device import Device, zone_key
-from posture_descriptor.home.discovery import discovery
+from posture_descriptor.home.discovery import REPEAT_EVERY, discovery
 from posture_descriptor.home.memory import EVENT_TYPES, Memory, Notice
 from posture_descriptor.home.room import FLOOR_UNKNOWN, NOT_KNOWN, WATCHING, Layout, Room, on_or_off
 from posture_descriptor.home.settings import HomeSettings
@@ -86,12 +86,16 @@ class Bridge:
         messages = connection.subscribe(*topics)
         self.problem, self._published = '', {}
         self._log.info(f'connected to {self._broker}; publishing {device.topic("#")}')
-        closing = False
+        closing, repeated_at = False, time.monotonic()
         while not closing:
             closing = self._closing.is_set()  # one more round sends what came just before
             with self._lock:
                 for message in messages:
                     self._handle(message)
+            if time.monotonic() - repeated_at >= REPEAT_EVERY:
+                repeated_at = time.monotonic()
+                lasting = device.discovery_topic, device.topic('memory')
+                self._published = {k: v for k, v in self._published.items() if k in lasting}
             self._publish_changes(connection)
             self._send_events(connection)
             messages = connection.receive()

@@ -10,6 +10,8 @@ from posture_descriptor.home.room import STATUSES, Layout
 from posture_descriptor.results import NOBODY, UNKNOWN
 
 Entity = dict[str, Any]
+# A broker that dies with the node, as in a power cut, never sends its will. So states expire.
+REPEAT_EVERY, EXPIRE_AFTER = 60, 150  # seconds
 
 
 def discovery(device: Device, layout: Layout, retired_zones: Sequence[str] = ()) -> str:
@@ -71,7 +73,7 @@ def _entity(
     device: Device, key: str, platform: str, name: str, needs: str = 'node', **options: Any
 ) -> dict[str, Entity]:
     needed = dict.fromkeys(['node', needs])
-    entity = {
+    entity: Entity = {
         'platform': platform,
         'name': name,
         'unique_id': f'{device.unique_id}/{key}',
@@ -79,4 +81,6 @@ def _entity(
         'availability': [{'topic': device.topic(f'availability/{part}')} for part in needed],
         'availability_mode': 'all',
     }
+    if platform in ('sensor', 'binary_sensor'):
+        entity['expire_after'] = EXPIRE_AFTER
     return {key: entity | options}

@@ -6,6 +6,7 @@ import pytest
 from support.mqtt import BASE, DISCOVERY, event, report, until
 
 from posture_descriptor.errors import InputError
+from posture_descriptor.home.discovery import REPEAT_EVERY
 from posture_descriptor.home.removal import remove_device
 
 ONLINE = {f'availability/{part}': 'online' for part in ('node', 'camera', 'falls', 'alarm')}
@@ -47,6 +48,20 @@ def test_only_changes_are_published(broker, start):
     assert watcher.heard[watcher.heard.index(('mark', 'settled')) + 1 :] == [
         ('posture', 'standing')
     ]
+
+
+def test_every_state_expires_and_is_repeated_in_time(broker, start, monkeypatch):
+    monkeypatch.setattr('posture_descriptor.home.bridge.REPEAT_EVERY', 0.2)
+    watcher = broker.watcher()
+    start().report(report('sitting', zones={'Sofa': 'sitting'}))
+    watcher.expect(SITTING)
+    watcher.heard.clear()
+    for entity in entities(watcher).values():
+        if entity['platform'].endswith('sensor'):
+            assert entity['expire_after'] > 2 * REPEAT_EVERY
+            topic = entity['state_topic'].removeprefix(BASE)
+            assert until(lambda topic=topic: len(watcher.history(topic)) >= 2)
+    assert watcher.history(DISCOVERY) == watcher.history('memory') == []
 
 
 def test_all_is_sent_again_to_a_restarted_broker_and_at_each_birth(broker, start):
