@@ -17,6 +17,7 @@ from posture_descriptor.sequences.action_features import (
     departures,
     movement_of,
     phases_of,
+    trimmed,
     unit,
 )  # fmt: skip
 from posture_descriptor.sequences.performance import Performance
@@ -69,18 +70,21 @@ class ActionModel:
         )
 
     def probabilities(self, performance: Performance) -> Array:
-        """One for each label; all equal if the person keeps still."""
+        """One for each label; all equal if the person keeps still or moves for too long."""
         check_action_grid(performance.grid)
         movement = movement_of(performance)
-        if not self.is_movement(movement):
+        if not self.is_movement(movement) or len(trimmed(movement)) > LONGEST_ACTION * RATE:
             return np.full(len(self.labels), 1 / len(self.labels))
         return self.chances(self.likeness([movement])[0])
 
     def predict(self, performance: Performance) -> tuple[str, float]:
-        """The label and its confidence; `unknown` if the person keeps still."""
-        chances = self.probabilities(performance)
-        label = self.labels[int(chances.argmax())] if np.ptp(chances) else UNKNOWN
-        return label, float(chances.max())
+        """The label and its confidence; `unknown` if there is no one movement to name."""
+        return self.best(self.probabilities(performance))
+
+    def best(self, chances: Array) -> tuple[str, float]:
+        if not np.ptp(chances):
+            return UNKNOWN, 0.0
+        return self.labels[int(chances.argmax())], float(chances.max())
 
     def is_movement(self, movement: Array) -> bool:
         return bool(departures(movement).max() >= self.least_extent)

@@ -1,13 +1,14 @@
 """Lines up two performances by dynamic time warping, and finds where they differ."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import solveh_banded
 from scipy.ndimage import find_objects, label
 
 from posture_descriptor.arrays import Array
+from posture_descriptor.descriptor import HEIGHT_PER_STATURE
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.posture_space import embedded, resampled, softened, speeds
@@ -27,7 +28,7 @@ class Difference(NamedTuple):
     other_start: float
     other_end: float
     distance: float  # the greatest
-    height: float  # of the greatest difference, as a share of the cylinder's height
+    height: float  # of the greatest difference, as a share of stature
     side: str  # of the greatest difference, as the camera sees it: left or right
 
 
@@ -53,10 +54,29 @@ class Alignment:
             gap, ends = self.gaps[rows].sum(0), [rows.start, rows.stop - 1]
             section = int(gap.sum(1).argmax())
             start, end, other_start, other_end = *self.first.times[ends], *self.times[ends]
-            peak, height = float(distances[rows].max()), (section + 0.5) / len(gap)
+            peak, height = (
+                float(distances[rows].max()),
+                (section + 0.5) / len(gap) * HEIGHT_PER_STATURE,
+            )
             side = ('left', 'right')[int(gap[section].argmax())]
             found.append(Difference(start, end, other_start, other_end, peak, height, side))
         return found
+
+    def as_json(self) -> dict[str, Any]:
+        columns = {
+            'frame': self.first.frames,
+            'time': self.first.times,
+            'other_frame': self.second.frames[self.partners],
+            'other_time': self.times,
+            'distance': self.distances,
+        }
+        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        return {
+            'distance': float(self.distances.mean()),
+            'constant': self.constant,
+            'differences': [difference._asdict() for difference in self.differences()],
+            'matches': [dict(zip(columns, row, strict=True)) for row in rows],
+        }
 
 
 def align(first: Performance, second: Performance) -> Alignment:

@@ -14,6 +14,7 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.posture_space import embedded, speeds
 
+NAME = 'posture_'  # and a number from 1
 MOST_POSTURES = 40
 ELBOW_AMONG = 20  # the elbow is sought on the curve for 1 to this many postures
 MOST_FRAMES = 600  # that K-means is given
@@ -41,7 +42,7 @@ class KeyPostures:
         return 1 + max(int(postures.max()) for postures in self.postures)
 
     def name(self, posture: int) -> str:
-        return f'posture_{posture + 1}'
+        return f'{NAME}{posture + 1}'
 
     def segments(self, index: int = 0) -> list[Segment]:
         """Of one performance. A segment never spans frames in which the person was not seen."""
@@ -55,8 +56,7 @@ class KeyPostures:
 
 def key_postures(performances: Sequence[Performance], count: int | None = None) -> KeyPostures:
     """The postures that the performances share: `count` of them, or as many as the elbow says."""
-    if count is not None and not 1 <= count <= MOST_POSTURES:
-        raise InputError(f'the number of key postures must be 1 to {MOST_POSTURES}, not {count}')
+    check_count(count)
     places = embedded(performances)
     frames = np.concatenate(places)
     pace = np.concatenate([speeds(p, x.times) for p, x in zip(places, performances, strict=True)])
@@ -75,6 +75,11 @@ def key_postures(performances: Sequence[Performance], count: int | None = None) 
     postures = np.split(in_order, np.cumsum([len(rows) for rows in places])[:-1])
     curve = () if count else tuple(spreads.tolist())
     return KeyPostures(tuple(performances), tuple(postures), tuple(places), curve)
+
+
+def check_count(count: int | None) -> None:
+    if count is not None and not 1 <= count <= MOST_POSTURES:
+        raise InputError(f'the number of key postures must be 1 to {MOST_POSTURES}, not {count}')
 
 
 def _far_apart(frames: Array) -> Array:

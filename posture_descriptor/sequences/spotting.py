@@ -94,8 +94,7 @@ class Spotter:
         scores = (alike @ model.spotting - OPEN_PENALTY * np.maximum(excess[hopeful], 0)).max(1)
         if scores.max() < self._needed:
             return []
-        chances = model.chances(alike[scores.argmax()])
-        return [Spotted(model.labels[int(chances.argmax())], float(chances.max()))]
+        return [Spotted(*model.best(model.chances(alike[scores.argmax()])))]
 
     def _is_still(self, stretch: Array) -> bool:
         return bool(departures(stretch).max() < STILL * self._model.least_extent)

@@ -1,4 +1,4 @@
-"""Cuts a performance into stretches of walking, and takes the body's outline along the way."""
+"""Cuts a performance into stretches of walking, and follows the legs along the way."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import HEIGHT_PER_STATURE
 from posture_descriptor.sequences.performance import Performance
 
-# Shares of stature: above the feet, which the floor swallows; then shins, knees, thighs and trunk.
-BANDS = 0.05, 0.14, 0.24, 0.36, 0.52, 0.68, 0.84
-LEGS, TRUNK = slice(0, 3), slice(4, 6)
-BACK, FRONT, RIGHT, LEFT = range(4)
-EDGE = 0.12  # the share of a band's points that make each of its edges
-FEWEST_POINTS = 6  # in a band
+# Shares of stature: feet, shins, knees, hips and trunk.
+BANDS = 0.0, 0.11, 0.22, 0.34, 0.55, 0.8
+FEET, LEG_BANDS = 0, 3
+REAR, FRONT = 0, 1
+AHEAD, LEFT = 0, 1
+FEWEST_POINTS = 4  # in a band
 SLOWEST = 0.15  # metres a second
 SMOOTHED_OVER = 0.45  # seconds; spans a cycle, so that sway does not bend the way
 LONGEST_GAP = 0.26  # seconds without a usable frame
@@ -29,14 +29,18 @@ class Bout:
     times: Array
     trunk: Array  # x, y on the floor
     forward: Array  # unit x, y
-    outline: Array  # bands x (back, front, right, left), from the trunk
-    lead: Array  # above 0 if the left leg is ahead, and below if the right
+    legs: Array  # bands x (rear, front) x (ahead, left), from the trunk
 
     @property
-    def frontal(self) -> float:
-        """From 0 for a walk across the view, to 1 along the line of sight."""
+    def travelled(self) -> Array:
+        advances = (np.diff(self.trunk, axis=0) * self.forward[1:]).sum(1)
+        return np.asarray(np.r_[0, np.cumsum(advances)])
+
+    @property
+    def facing(self) -> float:
+        """1 for a walk towards the camera, 0 across its view and -1 away."""
         sight = self.trunk / np.linalg.norm(self.trunk, axis=1, keepdims=True)
-        return float(((sight * self.forward).sum(1) ** 2).mean())
+        return float(-(sight * self.forward).sum(1).mean())
 
 
 def bouts_of(performance: Performance) -> Iterator[Bout]:
@@ -52,15 +56,29 @@ def bouts_of(performance: Performance) -> Iterator[Bout]:
     places = np.array([person.cylinder.base[:2] for person in people])
     for seen in _unbroken(np.flatnonzero(whole), times, ids):
         velocity = np.zeros_like(places)
-        velocity[seen] = _velocity(places[seen], times[seen])
+        velocity[seen] = trend(places[seen], times[seen], SMOOTHED_OVER)[1]
         for rows in _unbroken(seen[np.hypot(*velocity[seen].T) > SLOWEST], times, ids):
             forward = velocity[rows] / np.hypot(*velocity[rows].T)[:, None]
             measures = [
                 _measure(performance.points[row].astype(float), way, limits)
                 for row, way in zip(rows, forward, strict=True)
             ]
-            trunk, outline, lead = map(np.array, zip(*measures, strict=True))
-            yield Bout(times[rows], places[rows] + trunk, forward, outline, lead)
+            trunk, legs = map(np.array, zip(*measures, strict=True))
+            yield Bout(times[rows], places[rows] + trunk, forward, legs)
+
+
+def trend(values: Array, times: Array, spread: float) -> tuple[Array, Array]:
+    """The level and slope of a line through the values near each time. It holds at the ends too."""
+    firsts, lasts = np.searchsorted(times, [times - 3 * spread, times + 3 * spread])
+    levels, slopes = [], []
+    for time, near in zip(times, map(slice, firsts, lasts), strict=True):
+        weights = np.exp(-0.5 * ((times[near] - time) / spread) ** 2)
+        weights /= weights.sum()
+        middle = weights @ times[near]
+        offsets = times[near] - middle
+        slopes.append((weights * offsets) @ values[near] / (weights @ offsets**2 + 1e-12))
+        levels.append(weights @ values[near] + slopes[-1] * (time - middle))
+    return np.array(levels), np.array(slopes)
 
 
 def _unbroken(rows: Array, times: Array, ids: Array) -> list[Array]:
@@ -69,28 +87,18 @@ def _unbroken(rows: Array, times: Array, ids: Array) -> list[Array]:
     return [run for run in runs if len(run) and np.ptp(times[run]) >= SHORTEST]
 
 
-def _velocity(places: Array, times: Array) -> Array:
-    """The slope of a line through the places near each time, which holds at the ends too."""
-    firsts, lasts = np.searchsorted(times, [times - 3 * SMOOTHED_OVER, times + 3 * SMOOTHED_OVER])
-    slopes = []
-    for time, near in zip(times, map(slice, firsts, lasts), strict=True):
-        weights = np.exp(-0.5 * ((times[near] - time) / SMOOTHED_OVER) ** 2)
-        offsets = times[near] - weights @ times[near] / weights.sum()
-        slopes.append((weights * offsets) @ places[near] / (weights @ offsets**2))
-    return np.array(slopes)
-
-
-def _measure(points: Array, forward: Array, limits: Array) -> tuple[Array, Array, float]:
+def _measure(points: Array, forward: Array, limits: Array) -> tuple[Array, Array]:
     axes = np.array([forward, (-forward[1], forward[0])])
     flat, height = axes @ points[:2], points[2]
-    outline = np.array(
-        [_edges(flat[:, (a <= height) & (height <= b)]) for a, b in pairwise(limits)]
-    )
-    trunk = outline[TRUNK].reshape(-1, 2, 2).mean((0, 2))
-    legs = flat[:, (limits[0] <= height) & (height <= limits[LEGS.stop])]
-    return trunk @ axes, outline - trunk.repeat(2), float(np.cov(legs)[0, 1])
+    bands = [flat[:, (low <= height) & (height <= high)] for low, high in pairwise(limits)]
+    trunk = np.median(bands[-1], axis=1)
+    return trunk @ axes, np.array([_two_legs(band) for band in bands[:LEG_BANDS]]) - trunk
 
 
-def _edges(flat: Array) -> Array:
-    ordered, count = np.sort(flat), max(round(EDGE * flat.shape[1]), 1)
-    return np.column_stack([ordered[:, :count].mean(1), ordered[:, -count:].mean(1)]).ravel()
+def _two_legs(flat: Array) -> Array:
+    """The means of the best split along the way, which hold when one leg is half hidden."""
+    sums = np.cumsum(flat[:, np.argsort(flat[AHEAD])], axis=1)
+    behind = np.arange(1, flat.shape[1])
+    rear, front = sums[:, :-1] / behind, (sums[:, -1:] - sums[:, :-1]) / behind[::-1]
+    best = np.argmax((front[AHEAD] - rear[AHEAD]) ** 2 * behind * behind[::-1])
+    return np.array([rear[:, best], front[:, best]])

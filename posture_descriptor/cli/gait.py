@@ -1,0 +1,75 @@
+"""The gait command."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from posture_descriptor.cli import labelled, performances
+from posture_descriptor.cli.progress import in_parallel
+
+if TYPE_CHECKING:
+    from posture_descriptor.sequences.gait import Gait
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        'recordings', nargs='+', metavar='RECORDING', help=performances.RECORDING_HELP
+    )
+    labelled.add_outputs(parser, 'the steps and the two half-cycles')
+    performances.add_reading(parser)
+
+
+def main(options: argparse.Namespace) -> None:
+    paths = options.recordings
+    performances.check_paths(options, paths)
+    performances.check_drawable(options)
+    found = in_parallel(partial(_measured, options), paths, options.jobs)
+    results = list(zip(paths, found, strict=True))
+    text = '\n\n'.join(_text(*result) for result in results)
+    lines = '\n'.join(performances.json_line(_row(*result)) for result in results)
+    labelled.write_results(options, text, lines)
+    if options.picture:
+        from posture_descriptor.drawing.gait import draw_gait
+
+        draw_gait([(Path(path).name, gait) for path, gait in results], options.picture)
+
+
+def _measured(options: argparse.Namespace, path: str) -> 'Gait | str':
+    """The gait, or why there is none."""
+    from posture_descriptor.descriptor import Grid
+    from posture_descriptor.sequences.gait import TooLittleWalkingError, measure_gait
+    from posture_descriptor.sequences.performance import NobodyError
+
+    try:
+        return measure_gait(performances.read(options, path, grid=Grid(1, 1, 1), with_points=True))
+    except TooLittleWalkingError as error:
+        return str(error)
+    except NobodyError as error:
+        return f'too little walking: {error.__cause__}'
+
+
+def _row(path: str, gait: 'Gait | str') -> dict[str, Any]:
+    if isinstance(gait, str):
+        return {'recording': path, 'walking': False, 'note': gait}
+    return {'recording': path, 'walking': True, **gait.as_json()}
+
+
+def _text(path: str, gait: 'Gait | str') -> str:
+    if isinstance(gait, str):
+        return f'{path}: {gait}'
+    lines = [
+        f'{path}: {gait.summary}',
+        f'{"heel strike":>13}  side   duration  length',
+        *(f'{s.time:11.2f} s  {_cells(s.side, s.duration, s.length)}' for s in gait.steps),
+    ]
+    for side in ('left', 'right'):
+        means = gait.mean('duration', side), gait.mean('length', side)
+        lines.append(f'{"mean":>13}  {_cells(side, *means)}')
+    return '\n'.join(lines)
+
+
+def _cells(side: str, duration: float | None, length: float | None) -> str:
+    seconds = '-' if duration is None else f'{duration:.2f} s'
+    metres = '-' if length is None else f'{length:.2f} m'
+    return f'{side:5}  {seconds:>8}  {metres:>6}'
