@@ -30,21 +30,10 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files go
-    parser = argparse.ArgumentParser(
-        prog='posture-descriptor', description='Postures of people from depth images.'
-    )
-    commands = parser.add_subparsers(dest='command', metavar='COMMAND', required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.'
-        )
-        if arguments[:1] == [name]:
-            module = import_module(f'{__package__}.{name}')
-            module.add_arguments(command)
-    options = parser.parse_args(arguments)
+    options = parser_for(arguments).parse_args(arguments)
     logging.basicConfig(format=over_bar('%(message)s'), level=logging.INFO)
     try:
-        module.main(options)
+        import_module(f'{__package__}.{options.command}').main(options)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -54,3 +43,18 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def parser_for(arguments: list[str]) -> argparse.ArgumentParser:
+    """It knows the options of only the command that the arguments name."""
+    parser = argparse.ArgumentParser(
+        prog='posture-descriptor', description='Postures of people from depth images.'
+    )
+    commands = parser.add_subparsers(dest='command', metavar='COMMAND', required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.'
+        )
+        if arguments[:1] == [name]:
+            import_module(f'{__package__}.{name}').add_arguments(command)
+    return parser

@@ -27,7 +27,9 @@ def add_settings(parser: argparse.ArgumentParser, *groups: type[Settings]) -> No
         kind: type = type(item.default)
         text = item.metadata['description']
         how: dict[str, Any] = {'type': kind, 'metavar': 'TEXT' if kind is str else 'N'}
-        if kind is bool:
+        if item.name.endswith('model'):
+            how['metavar'] = 'FILE'
+        elif kind is bool:
             how = {'action': argparse.BooleanOptionalAction}
         elif kind is tuple:
             how, text = {'action': 'append', 'metavar': 'TEXT'}, f'{text} Repeat for more.'

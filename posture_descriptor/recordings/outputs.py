@@ -16,10 +16,14 @@ from posture_descriptor.recordings.rows import CSV_COLUMNS, csv_rows, json_row
 
 Write = Callable[[str, Labelled], None]  # takes the recording's name
 FORMATS = {'.csv': 'csv', '.mcap': 'bag', '.db3': 'bag', '.bag': 'bag'}
+NOT_WRITTEN = ('.npz', '.png', '.mp4', '.gif', '.xlsx')  # a slip, which could cost a recording
 
 
 def format_of(path: Path | None) -> str:
-    return FORMATS.get(path.suffix.lower(), 'jsonl') if path else 'jsonl'
+    suffix = path.suffix.lower() if path else ''
+    if suffix in NOT_WRITTEN:
+        raise InputError(f'cannot write {path}: --out takes a .jsonl, .csv, .mcap or .db3 file')
+    return FORMATS.get(suffix, 'jsonl')
 
 
 @contextmanager

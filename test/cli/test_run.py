@@ -186,6 +186,7 @@ def test_a_robots_config_file(run, frames):
         ('a.npz --out a.npz', 'also an input'),
         ('a.npz --model old.jsonl --out old.jsonl', 'also an input'),
         ('a.npz --out nowhere/a.jsonl', 'no folder nowhere'),
+        ('--out b.npz a.npz', 'takes a .jsonl'),
         ('a.npz --out a.bag', 'write an .mcap'),
         ('a.npz --out . --format bag', 'exists already'),
         ('a.npz --format bag', 'give --out'),
