@@ -32,11 +32,11 @@ def main(options: argparse.Namespace) -> None:
     )
     alignment = align(*in_parallel(work, paths, options.jobs))
     row = {'recording': paths[0], 'other': paths[1], **alignment.as_json()}
-    labelled.write_results(options, _table(alignment), performances.json_line(row))
     if options.picture:
         from posture_descriptor.drawing.alignment import draw_alignment
 
         draw_alignment(alignment, options.picture, [Path(path).name for path in paths])
+    labelled.write_results(options, _table(alignment), performances.json_line(row))
 
 
 def _table(alignment: 'Alignment') -> str:

@@ -28,11 +28,11 @@ def main(options: argparse.Namespace) -> None:
     results = list(zip(paths, found, strict=True))
     text = '\n\n'.join(_text(*result) for result in results)
     lines = '\n'.join(performances.json_line(_row(*result)) for result in results)
-    labelled.write_results(options, text, lines)
     if options.picture:
         from posture_descriptor.drawing.gait import draw_gait
 
         draw_gait([(Path(path).name, gait) for path, gait in results], options.picture)
+    labelled.write_results(options, text, lines)
 
 
 def _measured(options: argparse.Namespace, path: str) -> 'Gait | str':

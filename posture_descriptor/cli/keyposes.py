@@ -45,14 +45,14 @@ def main(options: argparse.Namespace) -> None:
         for index, path in enumerate(paths)
         for segment in found.segments(index)
     ]
-    if options.out:
-        write_labels(options.out, rows)
-    else:
-        print_labels(rows, sys.stdout)
     if options.picture:
         from posture_descriptor.drawing.key_postures import draw_key_postures
 
         draw_key_postures(found, options.picture, [Path(path).name for path in paths])
+    if options.out:
+        write_labels(options.out, rows)
+    else:
+        print_labels(rows, sys.stdout)
     LOG.info(f'Key postures: {found.count}. Segments: {len(rows)}.')
 
 

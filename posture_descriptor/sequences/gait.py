@@ -77,7 +77,7 @@ class Gait:
 
 
 def measure_gait(performance: Performance) -> Gait:
-    """The performance must be made `with_points`, since a step is finer than a descriptor's cell."""
+    """The performance must be made `with_points`, since a descriptor's cells are too coarse."""
     if not performance.points:
         raise InputError('gait needs a performance that was made with_points')
     bouts = tuple(bouts_of(performance))

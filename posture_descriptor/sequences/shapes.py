@@ -10,7 +10,7 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import RADIUS_PER_STATURE
 
-# Voxels, as shares of stature: along the line of sight, where little shows behind a body, and across.
+# Voxels, as shares of stature: along the line of sight (little shows behind a body), and across.
 STEP = 0.11
 DEPTHS, WIDTHS = np.arange(-4, 3) * STEP, np.arange(-4, 5) * STEP
 LEVELS = 14

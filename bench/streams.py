@@ -1,0 +1,75 @@
+"""The action spotting part of bench.movement."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+
+from posture_descriptor import (
+    Classifier,
+    ClassifySettings,
+    Describer,
+    DescribeSettings,
+    Frame,
+    Model,
+    open_recording,
+)
+from posture_descriptor.recordings.label_table import Row
+from training.simulator.actor import Actor
+from training.simulator.film import LEVEL, film
+
+FPS = 15
+LATE = 1.0  # seconds after its recording ends that an action may be reported
+
+
+def spotted(frames: Iterable[Frame], model: Path) -> Iterator[tuple[float, str]]:
+    """The time and label of each action event, through the same two stages as the nodes."""
+    postures = Model.load()
+    describer = Describer(postures.grid, DescribeSettings(segmented=True))
+    classifier = Classifier(postures, ClassifySettings(action_model=str(model)))
+    for index, frame in enumerate(frames):
+        description = describer.describe(replace(frame, stamp_ns=round(index / FPS * 1e9)))
+        events = classifier.classify(description).events
+        yield from ((index / FPS, event.label) for event in events if event.type == 'action')
+
+
+def resting(frames: Sequence[Frame], seconds: float) -> list[Frame]:
+    """Three frames back and forth, which keeps the sensor's noise and a little sway."""
+    return list(islice(cycle([frames[i] for i in (0, 1, 2, 1)]), round(seconds * FPS)))
+
+
+def streams(rows: Sequence[Row], model: Path, rest: float) -> None:
+    """One stream for each subject, in random order. Each recording may earn one hit."""
+    rng, events, delays = np.random.default_rng(0), 0, []
+    for subject in sorted({row.subject for row in rows}):
+        own = [row for row in rows if row.subject == subject]
+        frames, spans = [], []
+        for row in rng.permutation(own):
+            clip = list(open_recording(row.recording))
+            spans.append((len(frames) / FPS, (len(frames) + len(clip)) / FPS, row.label))
+            frames += clip + resting(clip[::-1], rest)
+        for time, label in spotted(frames + resting(clip[::-1], LATE), model):
+            events += 1
+            if hits := [s for s in spans if s[0] <= time <= s[1] + LATE and s[2] == label]:
+                spans.remove(hits[0])
+                delays.append(time - hits[0][1])
+    print(
+        f'streams with rests of {rest:g} s: F1 {2 * len(delays) / (events + len(rows)):.3f}, '
+        f'precision {len(delays) / events:.3f}, recall {len(delays) / len(rows):.3f}, '
+        f"reported {np.median(delays):+.2f} s from the recording's end at the median",
+        flush=True,
+    )
+
+
+def quiet(rows: Sequence[Row], model: Path) -> None:
+    starts = [list(islice(open_recording(row.recording), 3)) for row in rows[::5]]
+    count = sum(len(list(spotted(resting(start, 5), model))) for start in starts)
+    print(f'at rest: {count} actions in {5 * len(starts)} s')
+    rng, actor = np.random.default_rng(0), Actor((3, 0))
+    while actor.duration < 120:
+        actor.walk_to(rng.uniform((2.5, -1), (4.5, 1))).stay(rng.uniform(0.5, 3))
+        actor.face(rng.uniform(0, 360)).stay(rng.uniform(0.5, 3))
+    count = len(list(spotted(film([actor], viewpoint=LEVEL, fps=FPS, segmented=True), model)))
+    print(f'simulated strolling, standing and turning: {count} actions in {actor.duration:.0f} s')
