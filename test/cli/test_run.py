@@ -20,6 +20,7 @@ from support.scenes import changing, reports
 
 from posture_descriptor.cli.main import main
 from posture_descriptor.messages import read_description, read_report
+from posture_descriptor.postures.model import SHIPPED
 from posture_descriptor.recordings.npz import save_npz
 
 PNG = partial(compressed, form='16UC1; compressedDepth png')
@@ -152,6 +153,24 @@ def test_a_small_bag_that_claims_huge_images_is_refused_under_a_memory_cap(tmp_p
     )
     assert (done.returncode, done.stderr.count('\n')) == (1, 1)
     assert '30000x30000 is not between 1 and 4096' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ('changes', 'cause'),
+    [
+        ({'grid': np.array([3, 4, 5])}, 'is damaged'),
+        ({'version': 99}, 'format version 99'),
+        ({'labels': np.array([{'only by pickle'}])}, 'allow_pickle=False'),
+    ],
+)
+def test_a_model_of_another_layout_or_version_is_refused(run, changes, cause):
+    with np.load(SHIPPED) as arrays:
+        np.savez('same.npz', **arrays)
+        np.savez('changed.npz', **{**arrays, **changes})
+    assert run('a.npz', '--model', 'same.npz') == run('a.npz')
+    out, err = run('a.npz', '--model', 'changed.npz', status=1)
+    assert (out, err.count('\n')) == ('', 1)
+    assert cause in err
 
 
 def test_video(run):
