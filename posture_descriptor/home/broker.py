@@ -138,6 +138,11 @@ def _password(settings: HomeSettings) -> str:
         if len(lines) != 1:
             raise InputError(f'password_file must hold one line, the password, not {len(lines)}')
         password = lines[0]
+        if password != password.strip():
+            raise InputError(
+                'password_file starts or ends with a space: remove it or, if it belongs to the '
+                f'password, use {PASSWORD_VARIABLE}'
+            )
     if password and not settings.username:
         raise InputError(f'a password (password_file or {PASSWORD_VARIABLE}) needs a username')
     return password

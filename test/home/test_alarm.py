@@ -2,24 +2,12 @@ import json
 import shutil
 
 import pytest
-from support.mqtt import BASE, event, report, until
+from support.mqtt import BASE, event, report, sent, settle, until
 
 from posture_descriptor.errors import InputError
 
 ON = {'alarm': 'ON', 'availability/alarm': 'online', 'availability/node': 'online'}
 OFF = {'alarm': 'OFF', 'availability/node': 'online'}
-
-
-def settle(bridge, watcher):
-    """Returns once the bridge has dealt with all that came before."""
-    for _ in range(2):
-        marker = event('recovered')
-        bridge.event(marker)
-        assert until(lambda id=marker.id: id in watcher.latest.get('event', ''))
-
-
-def sent(watcher):
-    return [json.loads(text)['event_type'] for text in watcher.history('event')]
 
 
 def test_the_alarm_stays_on_until_acknowledged_and_rings_again_for_a_new_fall(broker, start):

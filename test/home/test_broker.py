@@ -9,7 +9,7 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker
 from posture_descriptor.home.settings import PASSWORD_VARIABLE, HomeSettings
 
-PASSWORD = ' pä ss#"'
+PASSWORD = 'pä ss#"'
 
 
 def retained_after_login(settings):
@@ -61,6 +61,7 @@ def test_a_wrong_password_is_named_but_not_shown(guarded, start, monkeypatch):
         (b'\n', 'hall', 'one line'),
         (b'hall\nsecret\n', 'hall', 'one line'),
         ('secret'.encode('utf-16'), 'hall', 'UTF-8'),
+        (b'secret \n', 'hall', 'with a space'),
         (b'secret', '', 'needs a username'),
     ],
 )

@@ -1,6 +1,7 @@
 """A real Mosquitto on a free loopback port, a client that watches it, and reports to send."""
 
 import getpass
+import json
 import os
 import shutil
 import socket
@@ -102,6 +103,18 @@ class Watcher:
         topic, payload = message.topic.removeprefix(BASE), message.payload.decode()
         self.heard.append((topic, payload))
         self.latest[topic] = payload
+
+
+def settle(bridge, watcher):
+    """Returns once the bridge has dealt with all that came before. Sends `recovered` twice."""
+    for _ in range(2):
+        marker = event('recovered')
+        bridge.event(marker)
+        assert until(lambda id=marker.id: id in watcher.latest.get('event', ''))
+
+
+def sent(watcher):
+    return [json.loads(text)['event_type'] for text in watcher.history('event')]
 
 
 def report(*labels, seeing=True, floor='seen', zones=None, time_on_floor=0.0, known=LABELS):
