@@ -13,18 +13,17 @@
     <set_env name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="LOCALHOST" if="$(var local_only)"/>
     <set_env name="ROS_STATIC_PEERS" value="" if="$(var local_only)"/>
     <!-- Humble knows only this variable; later releases warn of it. -->
-    <let name="on_humble" value="$(eval '&quot;$(env ROS_DISTRO humble)&quot; == &quot;humble&quot;')"/>
-    <group scoped="false" if="$(var on_humble)">
-      <set_env name="ROS_LOCALHOST_ONLY" value="1" if="$(var local_only)"/>
-    </group>
+    <let name="local_only:humble" value="$(var local_only)"/>
+    <set_env name="ROS_LOCALHOST_ONLY" value="1" if="$(var local_only:$(env ROS_DISTRO humble) false)"/>
 
     <include file="$(dirname)/posture.launch.xml"/>
 
-    <set_parameters_from_file filename="$(var config)"/>
-    <set_parameter name="broker" value="$(var broker)" if="$(eval '&quot;$(var broker)&quot; != &quot;&quot;')"/>
-    <set_parameter name="port" value="$(var port)" if="$(eval '&quot;$(var port)&quot; != &quot;&quot;')"/>
-    <set_parameter name="username" value="$(var username)" if="$(eval '&quot;$(var username)&quot; != &quot;&quot;')"/>
-    <set_parameter name="password_file" value="$(var password_file)" if="$(eval '&quot;$(var password_file)&quot; != &quot;&quot;')"/>
-    <node pkg="posture_descriptor" exec="mqtt_node" namespace="$(var namespace)" output="screen" respawn="true" respawn_delay="5"/>
+    <!-- $(var given:TEXT true) is false for empty TEXT. -->
+    <let name="given:" value="false"/>
+    <set_parameter name="broker" value="$(var broker)" if="$(var given:$(var broker) true)"/>
+    <set_parameter name="port" value="$(var port)" if="$(var given:$(var port) true)"/>
+    <set_parameter name="username" value="$(var username)" if="$(var given:$(var username) true)"/>
+    <set_parameter name="password_file" value="$(var password_file)" if="$(var given:$(var password_file) true)"/>
+    <node pkg="posture_descriptor" exec="mqtt_node" namespace="$(var namespace)" ros_args="--params-file $(var config)" output="screen" respawn="true" respawn_delay="5"/>
   </group>
 </launch>

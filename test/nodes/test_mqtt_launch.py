@@ -3,6 +3,7 @@ import support.ros  # noqa: F401  # isort: skip
 import os
 import re
 import signal
+import socket
 import subprocess
 from pathlib import Path
 
@@ -22,12 +23,15 @@ def test_a_fall_in_the_depth_rings_the_alarm_and_ros_stays_local(graph, tmp_path
     watcher, log, config = broker.start().watcher(), tmp_path / 'log', tmp_path / 'home.yaml'
     text = (Path(__file__).parents[2] / 'config' / 'smart_home.yaml').read_text()
     text = text.replace("device_name: ''", "device_name: 'Room'")
+    unused = graph.enter_context(socket.socket())  # the argument must override this port
+    unused.bind(('127.0.0.1', 0))
+    text = text.replace('port: 0', f'port: {unused.getsockname()[1]}')
     config.write_text(text.replace('~/.local/state', str(tmp_path)))
     save_npz(tmp_path / 'fall.npz', scenes.falling())
 
-    command = ['ros2', 'launch', 'posture_descriptor', 'smart_home.launch.xml', '--noninteractive']
+    command = ['ros2', 'launch', 'posture_descriptor', 'smart_home.launch.xml']
     command += [f'namespace:={graph.namespace}', f'config:={config}']
-    command += ['broker:=127.0.0.1', f'port:={broker.port}']
+    command += ['broker:=127.0.0.1', f'port:={broker.port}', '--noninteractive']
     # With OFF the nodes hear nothing, unless the launch file sets the range itself.
     variables = os.environ | {'ROS_AUTOMATIC_DISCOVERY_RANGE': 'OFF', 'ROS_DISTRO': distro}
     with log.open('w') as file, subprocess.Popen(command, stdout=file, env=variables) as launch:
