@@ -62,6 +62,8 @@ class ViewerNode(BaseNode):
 
     def _on_postures(self, message: Any) -> None:
         report = read_report(message)
+        if self._reports and self._reports[-1].scene.resets != report.scene.resets:
+            self._reports.clear()
         self._reports.append(report)
         if self._markers.get_subscription_count():
             self._markers.publish(MARKERS.marker_array(report))
@@ -77,9 +79,10 @@ class ViewerNode(BaseNode):
         for report in reversed(self._reports):
             if report.scene.stamp_ns == frame.stamp_ns:
                 return report
-        if not self._reports or self._reports[-1].scene.stamp_ns < frame.stamp_ns:
-            raise NotYetError(f'nothing on {self._postures.topic}: start the other two nodes')
-        return None
+        # A report that is further ahead is from before a bag looped.
+        if self._reports and 0 < self._reports[-1].scene.stamp_ns - frame.stamp_ns < 10**9:
+            return None
+        raise NotYetError(f'nothing on {self._postures.topic}: start the other two nodes')
 
     def _to_camera(self, frame: Frame, scene: Scene) -> Pose:
         if not scene.fixed:

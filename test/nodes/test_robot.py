@@ -9,31 +9,15 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import CameraInfo, Image
 from support import drivers
+from support.drivers import pose_of, transform
 from support.rig import POSTURES, Rig, labels, later, scene
 from support.scenes import holding
 
 from posture_descriptor.geometry import Pose
-from posture_descriptor.nodes.conversion import WRITER, image_message, make
+from posture_descriptor.nodes.conversion import image_message
 from posture_descriptor.nodes.mounting import OPTICAL_IN_LINK
 from training.simulator.actor import Actor
 from training.simulator.film import LEVEL, ON_A_WALL, film
-
-
-def pose_of(viewpoint):
-    return Pose(viewpoint.rotation, np.array(viewpoint.position, float))
-
-
-def transform(parent, child, pose, stamp_ns=0):
-    x, y, z = pose.position.tolist()
-    moved = make(
-        'geometry_msgs/msg/Transform',
-        translation=make('geometry_msgs/msg/Vector3', x=x, y=y, z=z),
-        rotation=WRITER.pose(pose).orientation,
-    )
-    header = WRITER.header(stamp_ns, parent)
-    return make(
-        'geometry_msgs/msg/TransformStamped', header=header, child_frame_id=child, transform=moved
-    )
 
 
 @pytest.fixture
