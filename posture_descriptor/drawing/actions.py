@@ -28,7 +28,7 @@ def draw_actions(
             continue
         chances = model.probabilities(performance)
         rows = spread_over(np.arange(len(performance.times)), MOMENTS)
-        strip.imshow(side_by_side(performance, rows), cmap='Blues', vmin=0, vmax=1.2)
+        strip.imshow(side_by_side(performance, rows), cmap='Blues', vmin=0, vmax=1)
         strip.set_title(literal(f'{name}: {model.best(chances)[0]}'), loc='left')
         best = np.argsort(chances)[-LIKELIEST:]
         labels = [literal(model.labels[index]) for index in best]

@@ -13,18 +13,25 @@ from posture_descriptor.files import replacing
 from posture_descriptor.sequences.performance import Performance
 
 ROWS, COLUMNS = 80, 64  # of a silhouette, which spans the cylinder's height
+SOLID = 0.0007  # the share of the points that fills a pixel
 
 
 def silhouette(performance: Performance, row: int) -> Array:
-    """From 0 to 1, as the camera sees the person, and at one size whatever their distance."""
+    """From 0 to 1, as the camera sees the person, at one size whatever their distance. Nearer
+    parts are stronger, so that an arm shows in front of the body."""
     if not performance.points:
         raise InputError('a picture needs performances that were made with_points')
     cylinder = performance.sightings[row].cylinder
     x, y, z = performance.points[row].astype(float) * (ROWS / cylinder.height)
-    right = x * np.sin(cylinder.heading) - y * np.cos(cylinder.heading)
+    seen = (x + 1j * y) * np.exp(-1j * cylinder.heading)  # away from the camera, and to its left
     frame = (0, ROWS), (-COLUMNS / 2, COLUMNS / 2)
-    counts = np.histogram2d(ROWS - z, right, (ROWS, COLUMNS), frame)[0]
-    return np.asarray(np.minimum(gaussian_filter(counts * (2000 / len(z)), 0.7) / 1.5, 1))
+    counts, shades = (
+        gaussian_filter(
+            np.histogram2d(ROWS - z, -seen.imag, (ROWS, COLUMNS), frame, weights=weights)[0], 0.7
+        )
+        for weights in (None, np.clip(0.5 - seen.real / (0.25 * ROWS), 0.25, 1))
+    )
+    return np.asarray(shades / np.maximum(counts, SOLID * len(z)))
 
 
 def side_by_side(performance: Performance, rows: Sequence[int] | Array) -> Array:

@@ -22,21 +22,21 @@ def draw_key_postures(found: KeyPostures, path: str | Path, names: Sequence[str]
     """Strips are drawn for the first few performances, which `names` name."""
     means = [_mean_silhouette(found, posture) for posture in range(found.count)]
     rows, strips = -(-found.count // PER_ROW), min(len(found.performances), MOST_STRIPS)
-    heights = [1.9] * rows + [0.75, 0.25] * strips + [3.6]
-    figure = Figure((12, 1.3 * sum(heights)), constrained_layout=True)
-    grid = figure.add_gridspec(len(heights), PER_ROW, height_ratios=heights)
+    heights = 2.1 * rows, 1.7 * strips, 4
+    figure = Figure((12, sum(heights)), constrained_layout=True)
+    top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=heights)[:, 0]
     for posture, mean in enumerate(means):
-        axes = figure.add_subplot(grid[divmod(posture, PER_ROW)])
+        axes = top.add_subplot(rows, min(found.count, PER_ROW), posture + 1)
         axes.imshow(mean)
         axes.set_title(found.name(posture), color=_colour(posture))
         axes.set_axis_off()
-    for index in range(strips):
-        above, below = (figure.add_subplot(grid[rows + 2 * index + part, :]) for part in (0, 1))
+    panels = middle.subplots(2 * strips, gridspec_kw={'height_ratios': [4, 1] * strips})
+    for index, (above, below) in enumerate(np.reshape(panels, (strips, 2))):
         _strip(above, below, found, index, means)
         above.set_title(literal(names[index]) if names else '', loc='left', size=10)
-    _matrix(figure, figure.add_subplot(grid[-1, :4]), found)
+    _matrix(bottom.add_subplot(1, 2 if found.spreads else 1, 1), found)
     if found.spreads:
-        axes = figure.add_subplot(grid[-1, 4:])
+        axes = bottom.add_subplot(1, 2, 2)
         counts = range(1, len(found.spreads) + 1)
         axes.plot(counts, found.spreads, '.-')
         axes.axvline(found.count, color='grey', linestyle=':')
@@ -56,7 +56,7 @@ def _mean_silhouette(found: KeyPostures, posture: int) -> Array:
     ]
     chosen = spread_over(np.array(members), MOST_AVERAGED)
     mean = np.mean([silhouette(found.performances[index], row) for index, row in chosen], 0)
-    return np.asarray(1 - mean[..., None] ** 0.7 * (1 - np.array(_colour(posture))))
+    return np.asarray(1 - mean[..., None] * (1 - np.array(_colour(posture))))
 
 
 def _strip(above: Axes, below: Axes, found: KeyPostures, index: int, means: list[Array]) -> None:
@@ -75,9 +75,9 @@ def _strip(above: Axes, below: Axes, found: KeyPostures, index: int, means: list
     below.xaxis.set_major_formatter('{x:g} s')
 
 
-def _matrix(figure: Figure, axes: Axes, found: KeyPostures) -> None:
+def _matrix(axes: Axes, found: KeyPostures) -> None:
     places = np.concatenate(found.places)
     chosen = spread_over(places, MOST_COMPARED)
     image = axes.imshow(cdist(chosen, chosen), extent=(0, len(places), len(places), 0))
     axes.set(xlabel='frame', ylabel='frame')
-    figure.colorbar(image, ax=axes, label='distance')
+    axes.figure.colorbar(image, ax=axes, label='distance')

@@ -1,0 +1,51 @@
+import pytest
+from support.movements import SMALL, gesture_model, gesturing
+from support.rooms import restamped
+from support.scenes import reports
+
+from posture_descriptor import ClassifySettings, InputError
+from training.simulator.actor import Actor
+from training.simulator.film import film
+
+SCRIPT = 'clockwise', 'left_up', 'anticlockwise', 'anticlockwise', 'right_up'
+
+
+@pytest.fixture(scope='module')
+def spot(tmp_path_factory):
+    path = tmp_path_factory.mktemp('model') / 'actions.npz'
+    gesture_model().save(path)
+
+    def spotted(frames):
+        seen = reports(frames, ClassifySettings(action_model=str(path)), segmented=True)
+        return [(e.label, r.scene.stamp) for r in seen for e in r.events if e.type == 'action']
+
+    return spotted
+
+
+@pytest.mark.parametrize('fps', [10, 30])
+def test_each_action_is_reported_once_soon_after_its_end(spot, fps):
+    found = spot(gesturing(*SCRIPT, rest=0.7, fps=fps, seed=8))
+    assert [label for label, _ in found] == list(SCRIPT)
+    assert all(-0.2 < time - 2.3 * number < 0.7 for number, (_, time) in enumerate(found, 1))
+
+
+def test_quiet_while_the_person_keeps_still(spot):
+    assert spot(gesturing(rest=4)) == []
+
+
+def test_quiet_while_the_person_does_other_things(spot):
+    actor = Actor((3, 0)).stay(0.5).become('crouching').become('standing').stay(0.5)
+    actor.walk_to((3, 1)).face(180).stay(0.5).become('sitting').stay(1)
+    assert spot(film([actor], viewpoint=SMALL, segmented=True, fps=10)) == []
+
+
+def test_halves_on_either_side_of_a_gap_make_no_action(spot):
+    frames = gesturing('left_up', rest=1.5)
+    stamps = [frame.stamp_ns / 1e9 for frame in frames]
+    assert len(spot(frames)) == 1
+    assert spot(restamped(frames, [stamp + 3 * (stamp > 2.3) for stamp in stamps])) == []
+
+
+def test_a_missing_model_is_named():
+    with pytest.raises(InputError, match='no action model file'):
+        reports([], ClassifySettings(action_model='missing.npz'))
