@@ -17,7 +17,7 @@ MOST_POINTS, VARIED_POINTS = 12_000, 3000
 UNIT = Cylinder((0, 0, 0), HEIGHT_PER_STATURE, RADIUS_PER_STATURE)
 
 # Standard deviations, and then the shares of variants that lose the lower legs or some patches.
-TURN, STRETCH, LEAN, LIFT = radians(12), 0.05, 0.05, 0.015
+TURN, STRETCH, LEAN, TILT, LIFT = radians(12), 0.05, 0.05, 0.12, 0.015
 LEGLESS, PATCHY = 0.1, 0.25
 
 
@@ -60,7 +60,7 @@ def varied(rng: np.random.Generator, points: Array) -> Array:
     if kept.mean() > 0.5:
         moved = moved.compress(kept, 1)
     moved[:2] -= moved[:2].mean(1, keepdims=True)
-    moved[2] += rng.normal(0, LIFT)
+    moved[2] += rng.normal(0, TILT, 2) @ moved[:2] + rng.normal(0, LIFT)
     return np.asarray(moved)
 
 

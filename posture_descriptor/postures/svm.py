@@ -1,5 +1,6 @@
 """One-against-all support vector machines, as layers of a model."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,23 +41,42 @@ def whitening(values: Array, labels: Array) -> Layer:
 
 
 def machines(
-    values: Array, labels: Array, weights: Array, count: int, setting: Setting
+    values: Array, labels: Array, bags: Sequence[Array], count: int, setting: Setting
 ) -> list[Layer]:
-    """Layers from `values` to a decision for each of `count` labels, which are numbers from 0."""
+    """Layers from `values` to a decision for each of `count` labels, which are numbers from 0.
+
+    Each bag names some rows, and the result is the mean of the machines of all bags. That learns
+    as well as one machine on all rows, whose kernel matrix would grow with their square.
+    """
+    shares, bias = np.zeros((len(values), count), np.float32), np.zeros(count, np.float32)
+    for rows in bags:
+        own_shares, own_bias = _solved(values[rows], labels[rows], count, setting)
+        shares[rows] += own_shares / len(bags)
+        bias += own_bias / len(bags)
+    if not setting.gamma:
+        return [Layer(values.T @ shares, bias)]
+    supports = shares.any(1)
+    return [_kernel(values[supports], setting.gamma), Layer(shares[supports], bias)]
+
+
+def _solved(values: Array, labels: Array, count: int, setting: Setting) -> tuple[Array, Array]:
+    """Each row's share in each label's decision, and each label's bias."""
     # All machines share one kernel matrix, which is most of the work.
-    kernel = through([_kernel(values, setting.gamma)], values).astype(float)
+    kernel = np.empty((len(values), len(values)))
+    layer = _kernel(values, setting.gamma)
+    for start in range(0, len(values), 256):
+        kernel[start : start + 256] = through([layer], values[start : start + 256])
+    counts = np.bincount(labels)
+    balanced = len(labels) / np.count_nonzero(counts) / counts[labels]
     shares, bias = np.zeros((len(values), count), np.float32), np.full(count, NEVER, np.float32)
     for label in np.unique(labels):
         if (labels == label).all():
             bias[label] = 1
             continue
         machine = SVC(kernel='precomputed', C=setting.cost, tol=0.02)
-        machine.fit(kernel, labels == label, sample_weight=weights)
+        machine.fit(kernel, labels == label, sample_weight=balanced)
         shares[machine.support_, label], bias[label] = machine.dual_coef_[0], machine.intercept_[0]
-    if not setting.gamma:
-        return [Layer(values.T @ shares, bias)]
-    supports = shares.any(1)
-    return [_kernel(values[supports], setting.gamma), Layer(shares[supports], bias)]
+    return shares, bias
 
 
 def _kernel(vectors: Array, gamma: float) -> Layer:
@@ -66,7 +86,7 @@ def _kernel(vectors: Array, gamma: float) -> Layer:
     return Layer(2 * gamma * vectors.T, np.full(len(vectors), -2 * gamma, np.float32), 'exp')
 
 
-def sharpness(decisions: Array, labels: Array, weights: Array) -> float:
+def sharpness(decisions: Array, labels: Array) -> float:
     """The factor that makes the softmax of held-out decisions a calibrated confidence."""
     count = decisions.shape[1]
     # As Platt does: a few examples that are all right are no ground for certainty.
@@ -76,5 +96,5 @@ def sharpness(decisions: Array, labels: Array, weights: Array) -> float:
     losses = []
     for factor in factors:
         logits = factor * (decisions - decisions.max(1, keepdims=True))
-        losses.append(weights @ (np.log(np.exp(logits).sum(1)) - (targets * logits).sum(1)))
+        losses.append(np.log(np.exp(logits).sum(1)).sum() - (targets * logits).sum())
     return float(factors[np.argmin(losses)])

@@ -1,6 +1,7 @@
 """Trains a posture model: one SVM for each label against all others, as in the paper."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +16,12 @@ from posture_descriptor.postures.folds import folds_of
 from posture_descriptor.postures.model import Layer, Model, through
 from posture_descriptor.postures.scoring import Scores
 from posture_descriptor.postures.svm import Setting, machines, principal_axes, sharpness, whitening
-from posture_descriptor.postures.variants import with_variants
+from posture_descriptor.postures.variants import Variant, variants
 
 MOST_LABELS, MOST_CELLS = 100, 20_000
-# The kernel matrix grows with the square of its rows, which are examples and their variants.
-MOST_EXAMPLES, MOST_ROWS, MOST_TRIAL_ROWS = 4000, 5500, 3300
+# The kernel matrix grows with the square of a bag's rows: the examples, and some of their variants.
+MOST_EXAMPLES, MOST_ROWS, MOST_VARIANTS = 4000, 5500, 2500
+VARIANTS_EACH = 8  # in one bag, at most
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,14 @@ class Method:
     features: Features
     settings: tuple[Setting, ...]  # to choose from; the first wins a tie
     axes: int = 0  # principal axes to keep and whiten; 0 leaves the features as they are
-    variants: int = 0  # of each example, at most
+    bags: int = 0  # of variants
 
 
 BEST = Method(
     Features(blur=0.35, power=0.3, outward=1.4, edges=True),
     (Setting(1, 0.5), Setting(2, 1), Setting(6, 0.25)),
     axes=120,
-    variants=8,
+    bags=4,
 )
 PLAIN = Method(Features(blur=0, power=1, unit_length=False), tuple(map(Setting, (3e3, 3e2, 3e4))))
 
@@ -50,7 +52,7 @@ def train_postures(examples: Examples, method: Method = BEST, *, unvaried: str =
     with config_context(assume_finite=True):
         problem = _Problem(examples, method, unvaried)
         setting, scores, factor = problem.choose()
-        *layers, last = problem.fit(np.arange(len(problem.values)), setting)
+        *layers, last = problem.fit(problem.bags, setting)
     layers = [*layers, Layer(last.weights * factor, last.bias * factor)]
     if problem.axes is not None:
         layers[0] = layers[0]._replace(weights=problem.axes @ layers[0].weights)
@@ -73,7 +75,7 @@ def check_size(grid: Grid, labels: int = 0) -> None:
 
 
 class _Problem:
-    """Rows of features: the examples, then one variant of each, then another, and so on."""
+    """Rows of features: the examples, and then their variants, bag after bag."""
 
     def __init__(self, examples: Examples, method: Method, unvaried: str = '') -> None:
         self.names = tuple(np.unique(examples.labels).tolist())
@@ -85,21 +87,35 @@ class _Problem:
             )
         examples = examples.thinned(MOST_EXAMPLES)
         self._method, self._count = method, len(examples)
-        varied = np.flatnonzero(examples.labels != unvaried)
-        count = min(method.variants * len(varied), MOST_ROWS - len(examples))
-        self.values, labels, origins = with_variants(examples, method.features, varied, count)
-        self._labels = np.searchsorted(self.names, labels)
+        self.axes: Array | None = None
+        each = np.count_nonzero(examples.labels != unvaried) * VARIANTS_EACH
+        size = min(each, MOST_VARIANTS, MOST_ROWS - self._count) if method.bags else 0
+        fresh = variants(examples, method.features, unvaried)
+        originals = map(Variant, examples.occupancy, examples.labels, range(self._count))
+        parts = [self._rows([*originals, *islice(fresh, size)])]
+        parts += [self._rows([*islice(fresh, size)]) for _ in range(1, method.bags)]
+        self._values, self._labels, origins = map(np.concatenate, zip(*parts, strict=True))
         self._folds = folds_of(examples.labels, examples.groups)[origins]
-        self.axes = None
-        if method.axes:
-            self.axes = principal_axes(self.values, method.axes)
-            self.values = self.values @ self.axes
+        self.bags = [
+            np.r_[: self._count, self._count + bag * size + np.arange(size)]
+            for bag in range(len(parts))
+        ]
 
-    def fit(self, rows: Array, setting: Setting) -> list[Layer]:
-        values, labels = self.values[rows], self._labels[rows]
-        layers = [whitening(values, labels)] if self._method.axes else []
-        weights = _balanced(labels)
-        return layers + machines(through(layers, values), labels, weights, len(self.names), setting)
+    def _rows(self, items: list[Variant]) -> tuple[Array, Array, Array]:
+        """Features, label numbers and origins. The first call settles the principal axes."""
+        cells, labels, origins = zip(*items, strict=True)
+        values = np.array([self._method.features(one) for one in cells])
+        if self._method.axes:
+            if self.axes is None:
+                self.axes = principal_axes(values, self._method.axes)
+            values = values @ self.axes
+        return values, np.searchsorted(self.names, labels), np.array(origins)
+
+    def fit(self, bags: list[Array], setting: Setting) -> list[Layer]:
+        rows = np.unique(np.concatenate(bags))
+        layers = [whitening(self._values[rows], self._labels[rows])] if self._method.axes else []
+        values = through(layers, self._values)
+        return layers + machines(values, self._labels, bags, len(self.names), setting)
 
     def choose(self) -> tuple[Setting, Scores | None, float]:
         """The setting with the best cross-validated F1, its scores and its calibration."""
@@ -114,18 +130,13 @@ class _Problem:
             scores = Scores.of(names[labels[tested]], names[decisions.argmax(1)])
             trials.append((setting, scores, decisions))
         setting, scores, decisions = max(trials, key=lambda trial: trial[1].macro['f1'])
-        return setting, scores, sharpness(decisions, labels[tested], np.ones(len(decisions)))
+        return setting, scores, sharpness(decisions, labels[tested])
 
     def _held_out(self, setting: Setting) -> Array:
-        decisions = np.zeros((self._count, len(self.names)))
+        """For speed, from the first bag alone."""
+        decisions, rows = np.zeros((self._count, len(self.names))), self.bags[0]
         for fold in np.unique(self._folds):
             held = np.flatnonzero(self._folds[: self._count] == fold)
-            rows = np.flatnonzero(self._folds[: max(self._count, MOST_TRIAL_ROWS)] != fold)
-            decisions[held] = through(self.fit(rows, setting), self.values[held])
+            layers = self.fit([rows[self._folds[rows] != fold]], setting)
+            decisions[held] = through(layers, self._values[held])
         return decisions
-
-
-def _balanced(labels: Array) -> Array:
-    """Weights that give each label the same total."""
-    counts = np.bincount(labels)
-    return np.asarray(len(labels) / np.count_nonzero(counts) / counts[labels])

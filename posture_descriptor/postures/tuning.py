@@ -32,7 +32,7 @@ def regridded(examples: Examples, grid: Grid) -> Examples:
 def trial(examples: Examples, grid: Grid, method: Method) -> Scores:
     """Cross-validated on that grid. For speed, the method goes without its variants."""
     examples = regridded(examples.thinned(MOST_EXAMPLES), grid)
-    scores = cross_validate(examples, replace(method, variants=0))
+    scores = cross_validate(examples, replace(method, bags=0))
     if scores is None:
         raise InputError('tuning needs at least two labels with two examples each')
     return scores

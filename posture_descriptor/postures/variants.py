@@ -1,5 +1,9 @@
 """More rows to train on: each example as another person might hold it, and its mirror image."""
 
+from collections.abc import Iterator
+from itertools import cycle
+from typing import NamedTuple
+
 import numpy as np
 
 from posture_descriptor.arrays import Array
@@ -8,29 +12,30 @@ from posture_descriptor.postures.features import Features
 from posture_descriptor.postures.points import counted, scattered, varied
 
 
-def with_variants(
-    examples: Examples, features: Features, chosen: Array, count: int
-) -> tuple[Array, Array, Array]:
-    """Each row's features, label and example: the examples, then `count` variants of the chosen."""
-    rng = np.random.default_rng(0)
-    # Shuffled, since a limit on rows may cut a round of variants short.
-    origins = np.r_[np.arange(len(examples)), np.resize(rng.permutation(chosen), count)]
-    labels = examples.labels[origins]
-    values = np.empty((len(origins), features(examples.occupancy[0]).size), np.float32)
-    for row, cells in enumerate(examples.occupancy):
-        values[row] = features(cells)
-    mirrors = mirror_labels(examples, features) if count else {}
-    for row in range(len(examples), len(origins)):
-        origin = origins[row]
+class Variant(NamedTuple):
+    occupancy: Array
+    label: str
+    origin: int  # the example that it comes from
+
+
+def variants(examples: Examples, features: Features, unvaried: str = '') -> Iterator[Variant]:
+    """Without end. The labels take turns, so that a rare one gets as many as a common one."""
+    rng, mirrors = np.random.default_rng(0), mirror_labels(examples, features)
+    members = {
+        label: cycle(rng.permutation(np.flatnonzero(examples.labels == label)))
+        for label in np.unique(examples.labels).tolist()
+        if label != unvaried
+    }
+    for label in cycle(members):
+        origin = next(members[label])
         points = None if examples.points is None else examples.points[origin]
         if points is None:
             points = scattered(rng, examples.occupancy[origin])
         cells = counted(varied(rng, points), examples.grid)
-        first_third_and_so_on = (row - len(examples)) // len(chosen) % 2 == 0
-        if first_third_and_so_on and labels[row] in mirrors:
-            cells, labels[row] = cells[..., ::-1], mirrors[labels[row]]
-        values[row] = features(cells)
-    return values, labels, origins
+        if mirrors.get(label) in members and rng.random() < 0.5:
+            yield Variant(cells[..., ::-1], mirrors[label], origin)
+        else:
+            yield Variant(cells, label, origin)
 
 
 def mirror_labels(examples: Examples, features: Features) -> dict[str, str]:
