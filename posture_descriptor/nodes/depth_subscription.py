@@ -21,6 +21,7 @@ from posture_descriptor.nodes.settings import InputSettings
 from posture_descriptor.nodes.traffic import SILENT_AFTER, Traffic
 
 TYPES = (Image, CompressedImage, PointCloud2)
+OUR_OUTPUTS = '/people_points', '/overlay'
 RETRY, LONGEST_TURN = 0.008, 0.05  # seconds; after a turn, other callbacks get theirs
 
 
@@ -141,6 +142,7 @@ class DepthSubscription:
             name
             for name, types in self._node.get_topic_names_and_types()
             if kinds.intersection(types) and self._node.count_publishers(name)
+            if not name.endswith(OUR_OUTPUTS)
         ]
         topics.sort(key=lambda name: ('depth' not in name, name))
         advice = 'start the camera, and check ROS_DOMAIN_ID'

@@ -13,6 +13,16 @@ def type_name(message_type: type) -> str:
     return f'{message_type.__module__.partition(".")[0]}/msg/{message_type.__name__}'
 
 
+def waiting(subscription: Any) -> Iterator[Any]:
+    """Takes the messages that have arrived, oldest first, at less cost than the executor would."""
+    for _ in range(subscription.qos_profile.depth):
+        with subscription.handle:
+            taken = subscription.handle.take_message(subscription.msg_type, False)
+        if taken is None:
+            return
+        yield taken[0]
+
+
 class Following:
     """A reliable reader hears nothing from a best-effort camera, and a best-effort reader loses
     up to half of a reliable camera's frames. So this one looks, and looks again while it is open.
@@ -51,13 +61,7 @@ class Following:
             self._subscription = self._manner = None
 
     def waiting(self) -> Iterator[Any]:
-        """Takes the messages that have arrived, oldest first."""
-        for _ in range(self._depth):
-            with self._subscription.handle:
-                taken = self._subscription.handle.take_message(self._subscription.msg_type, False)
-            if taken is None:
-                return
-            yield taken[0]
+        return waiting(self._subscription)
 
     def _follow(self) -> None:
         found = self._node.get_publishers_info_by_topic(self.topic)

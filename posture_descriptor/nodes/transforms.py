@@ -13,17 +13,24 @@ from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.messages import read_pose
 from posture_descriptor.nodes.backlog import NotYetError
 from posture_descriptor.nodes.base import BaseNode
+from posture_descriptor.nodes.following import waiting
 from posture_descriptor.nodes.mounting import AxesCheck
 from posture_descriptor.nodes.settings import RobotSettings
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.settings import DescribeSettings
+
+MOST_WAITING = 1000  # messages on /tf
 
 
 class Transforms:
     def __init__(self, node: BaseNode) -> None:
         self._node, self._settings = node, node.settings(RobotSettings)
         self._buffer = Buffer()
-        self._listener = TransformListener(self._buffer, node)
+        self._listener = TransformListener(self._buffer, node, qos=MOST_WAITING)
+        # A robot sends hundreds of transforms a second, and each would wake the node.
+        for entity in (self._listener.tf_sub, *self._listener.tf_sub.event_handlers):
+            entity.callback_group = node.unwatched
+        node.ticking.append(self._catch_up)
         can_see_floor = not node.settings(DescribeSettings).segmented
         self._checks: dict[str, AxesCheck] = defaultdict(
             lambda: AxesCheck(node.health.warn, can_see_floor=can_see_floor)
@@ -31,9 +38,11 @@ class Transforms:
         self._stamp_ns = 0
 
     def close(self) -> None:
+        self._node.ticking.remove(self._catch_up)
         self._listener.unregister()
 
     def mounting(self, frame: Frame) -> Mounting:
+        self._catch_up()
         # TF refuses what is older than what it holds, as is all of a bag's second lap.
         if frame.stamp_ns <= self._stamp_ns - LATE_NS:
             self._buffer.clear()
@@ -64,6 +73,10 @@ class Transforms:
             else:
                 cameras.append(OtherCamera(number, frame, to_first @ pose @ check.correction))
         return tuple(cameras)
+
+    def _catch_up(self) -> None:
+        for message in waiting(self._listener.tf_sub):
+            self._listener.callback(message)
 
     def _lookup(self, target: str, frame: Frame, stamp_ns: int | None = None) -> Pose:
         if not frame.frame_id:

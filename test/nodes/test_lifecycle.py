@@ -127,6 +127,7 @@ def test_it_says_what_it_waits_for(graph):
     status = graph.diagnostics('descriptor_node', 'waiting for depth')
     assert f'{graph.namespace}/camera/depht/image_raw' in status['message']
     assert camera.topic_name in status['message']
+    assert 'people_points' not in status['message']
     assert status['level'] == 2
 
     camera = graph.publisher(Image, 'camera/depht/image_raw')
