@@ -14,7 +14,9 @@ from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.posture_space import embedded, resampled, softened, speeds
 
 MAX_FRAMES = 10_000  # the table of ways through holds a byte for each pair of frames
-OFF_DIAGONAL = 0.1  # share of the mean distance, for holding one performance while the other runs
+# The price of holding one performance while the other runs: this times the distance, or unlike
+# movements would each be matched with the other's rest, and this share of the mean distance.
+HOLDING, OFF_DIAGONAL = 1.5, 0.1
 STIFFNESS = 0.3
 DIFFERENT = 0.3  # a distance that repeats of one movement seldom reach
 BOTH, FIRST, SECOND = 0, 1, 2  # who moves on
@@ -53,13 +55,13 @@ class Alignment:
         for (rows,) in find_objects(label(distances > least)[0]):
             gap, ends = self.gaps[rows].sum(0), [rows.start, rows.stop - 1]
             section = int(gap.sum(1).argmax())
-            start, end, other_start, other_end = *self.first.times[ends], *self.times[ends]
+            times = np.r_[self.first.times[ends], self.times[ends]].tolist()
             peak, height = (
                 float(distances[rows].max()),
                 (section + 0.5) / len(gap) * HEIGHT_PER_STATURE,
             )
             side = ('left', 'right')[int(gap[section].argmax())]
-            found.append(Difference(start, end, other_start, other_end, peak, height, side))
+            found.append(Difference._make([*times, peak, height, side]))
         return found
 
     def as_json(self) -> dict[str, Any]:
@@ -125,9 +127,10 @@ def _matches(ours: Array, theirs: Array) -> Array:
     totals = np.r_[0, np.full(count, np.inf)]
     for index, row in enumerate(ours):
         cost = np.sqrt(np.maximum(squares - 2 * theirs @ row + row @ row, 0))
-        both, first = totals[:-1] + 2 * cost, totals[1:] + cost + penalty
+        held = HOLDING * cost + penalty
+        both, first = totals[:-1] + 2 * cost, totals[1:] + held
         # A running minimum stands for the loop along the row.
-        along = np.cumsum(cost + penalty)
+        along = np.cumsum(held)
         entering = np.minimum(both, first) - along
         best = np.minimum.accumulate(entering)
         moves[index] = np.where(best < entering, SECOND, np.where(first < both, FIRST, BOTH))
