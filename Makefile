@@ -20,8 +20,10 @@ test: build
 lint: $(VENV)/ready
 	$(IN_VENV) ruff check && ruff format --check && mypy
 
+# Through a link, since CMake refuses NumPy's headers if they lie inside the source folder.
 build: $(VENV)/ready
-	$(IN_VENV) python -m colcon --log-base $(VENV)/log build --paths . --symlink-install \
+	ln -sfn "$$PWD" $(VENV)/src
+	$(IN_VENV) python -m colcon --log-base $(VENV)/log build --paths $(VENV)/src --symlink-install \
 		--build-base $(VENV)/build --install-base $(VENV)/install \
 		--cmake-args -DBUILD_TESTING=OFF --no-warn-unused-cli
 
