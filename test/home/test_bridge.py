@@ -96,12 +96,15 @@ def test_a_restart_never_shows_the_state_from_before_it(broker, start):
 def test_a_blind_or_dead_camera_is_unavailable_and_never_an_empty_room(broker, start, status):
     watcher, bridge = broker.watcher(), start(unavailable_after=0.4)
     assert until(lambda: bridge.report(report('sitting')) or watcher.latest.get('people') == '1')
-    if status == 'blind':
-        until(lambda: bridge.report(report(seeing=False)) or watcher.latest['status'] == status)
-    watcher.expect(
-        dict.fromkeys(ONLINE, 'offline')
-        | {'availability/node': 'online', 'status': status, 'occupancy': 'None'}
-    )
+    unavailable = dict.fromkeys(ONLINE, 'offline') | {'availability/node': 'online'}
+    expected = unavailable | {'status': status, 'occupancy': 'None'}
+
+    def arrived():
+        if status == 'blind':
+            bridge.report(report(seeing=False))
+        return expected.items() <= watcher.latest.copy().items()
+
+    assert until(arrived), watcher.latest
     assert 'OFF' not in watcher.history('occupancy')
 
 
