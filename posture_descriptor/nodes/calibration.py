@@ -30,8 +30,7 @@ class Calibration:
 
     def open(self, intrinsics: str, given: Camera | None) -> None:
         self._given = given
-        by_name = intrinsics == 'auto' and is_rectified(self._depth_topic)
-        self._rectified = by_name or intrinsics == 'rectified'
+        self._rectified = is_rectified(self._depth_topic, intrinsics)
         if not given:
             self._info.open(depth=1)
 

@@ -142,7 +142,7 @@ class DepthSubscription:
             name
             for name, types in self._node.get_topic_names_and_types()
             if kinds.intersection(types) and self._node.count_publishers(name)
-            if not name.endswith(OUR_OUTPUTS)
+            if name != self.topic and not name.endswith(OUR_OUTPUTS)
         ]
         topics.sort(key=lambda name: ('depth' not in name, name))
         advice = 'start the camera, and check ROS_DOMAIN_ID'

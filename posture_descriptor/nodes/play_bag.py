@@ -1,28 +1,27 @@
 """Runs `ros2 bag play` on a bag's depth alone, moved into a namespace. Free of ROS.
 
 Played whole, a bag would feed the live nodes, and repeat any alarm or motor command in it.
+replay.launch.xml gives its arguments in the environment, where no text is split or unquoted.
+With the argument `topic`, this only prints where the depth will be.
 """
 
-import argparse
 import os
 import sys
 from pathlib import Path
 
 import yaml
 
-from posture_descriptor.depth.camera_info import info_topic, raw_topic
+from posture_descriptor.depth.camera_info import info_topic, is_rectified, raw_topic
 from posture_descriptor.errors import InputError
 
 IMAGES = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
-DELAY = '3'  # seconds for the nodes to start
+DELAY = '2'  # seconds for the nodes to start
 
 
 def command(bag: Path, namespace: str, depth: str, info: str, rate: str) -> list[str]:
-    if not bag.exists():
-        raise InputError(f'there is no bag {bag}')
     depth = _depth_topic(bag, depth)
     homes = {
-        depth: 'depth/image',
+        depth: _home_of(depth),
         info or info_topic(depth): 'depth/camera_info',
         '/tf': 'tf',
         '/tf_static': 'tf_static',
@@ -32,7 +31,14 @@ def command(bag: Path, namespace: str, depth: str, info: str, rate: str) -> list
     return ['ros2', 'bag', 'play', str(bag), *options, '--topics', *homes, '--remap', *remaps]
 
 
+def _home_of(depth: str) -> str:
+    """The name tells the nodes which intrinsics apply."""
+    return 'depth/image_rect' if is_rectified(depth) else 'depth/image'
+
+
 def _depth_topic(bag: Path, given: str) -> str:
+    if not bag.exists():
+        raise InputError(f'there is no bag {bag}')
     if given and not bag.is_dir():
         return given
     try:
@@ -58,14 +64,14 @@ def _depth_topic(bag: Path, given: str) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ('bag', 'namespace', 'depth-topic', 'info-topic', 'rate'):
-        parser.add_argument(f'--{name}', required=True)
-    given = parser.parse_args()
+    names = 'BAG', 'NAMESPACE', 'DEPTH_TOPIC', 'INFO_TOPIC', 'RATE'
+    path, namespace, depth, info, rate = (os.environ.get(f'REPLAY_{name}', '') for name in names)
+    bag = Path(path).expanduser().absolute()
     try:
-        bag = Path(given.bag).expanduser().absolute()
-        words = command(bag, given.namespace, given.depth_topic, given.info_topic, given.rate)
-        os.execvp(words[0], words)
+        if sys.argv[1:] == ['topic']:
+            print(_home_of(_depth_topic(bag, depth)), end='')
+            return 0
+        os.execvp('ros2', command(bag, namespace, depth, info, rate))
     except (InputError, OSError) as error:
         print(f'play_bag: {error}', file=sys.stderr)
-    return 1
+        return 1

@@ -4,7 +4,7 @@ from rosbags.rosbag2 import Writer
 from rosbags.typesys import Stores, get_typestore
 
 from posture_descriptor import InputError
-from posture_descriptor.nodes.play_bag import command
+from posture_descriptor.nodes.play_bag import command, main
 
 IMAGE, COMPRESSED = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
 
@@ -48,3 +48,17 @@ def test_a_missing_bag_or_metadata_is_named(tmp_path):
         command(tmp_path / 'none', 'replay', '', '', '1')
     with pytest.raises(InputError, match='metadata'):
         command(tmp_path, 'replay', '', '', '1')
+
+
+@pytest.mark.parametrize('name', ['image', 'image_rect'])
+def test_the_nodes_are_told_the_topic_which_says_if_it_is_rectified(
+    tmp_path, monkeypatch, capsys, name
+):
+    bag = bag_of(tmp_path, {f'/camera/depth/{name}_raw/compressedDepth': COMPRESSED})
+    monkeypatch.setenv('REPLAY_BAG', str(bag))
+    monkeypatch.setattr('sys.argv', ['play_bag', 'topic'])
+    assert main() == 0
+    assert capsys.readouterr().out == f'depth/{name}'
+    assert any(
+        word.endswith(f':=/replay/depth/{name}') for word in command(bag, 'replay', '', '', '1')
+    )
