@@ -9,7 +9,7 @@ from typing import Any
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
-from posture_descriptor import open_recording
+from posture_descriptor import Describer, Model, open_recording
 from posture_descriptor.drawing.video import open_video
 from posture_descriptor.messages import read_event, read_report
 from posture_descriptor.msg import PostureArray, PostureEvent
@@ -53,10 +53,12 @@ def main() -> None:
     print(f'Playing {options.recording} through descriptor_node and classifier_node', flush=True)
     reports = {report.scene.stamp_ns: report for report in play(options.recording)}
     recording = open_recording(options.recording)
+    describer = Describer(Model.load().grid)  # only to tint each person's pixels
     with open_video(options.animation) as video:
         for frame in recording:
             if frame.stamp_ns in reports:
-                video.add(frame, reports[frame.stamp_ns], {})
+                describer.describe(frame)
+                video.add(frame, reports[frame.stamp_ns], describer.points)
     print(f'{len(reports)} of {recording.frame_count} frames answered; see {options.animation}')
 
 
