@@ -13,6 +13,8 @@ from posture_descriptor.errors import InputError
 
 MAX_SIDE = 4096
 OPENCV_TERMS = 14
+MAX_FOCAL = 1e6  # pixels
+MAX_SLOPE = 100  # of a ray from the axis; an identity matrix or a focal length in metres gives more
 
 
 def check_size(width: int, height: int) -> None:
@@ -35,8 +37,9 @@ class Camera:
 
     def __post_init__(self) -> None:
         check_size(self.width, self.height)
-        numbers = (self.fx, self.fy, self.cx, self.cy, *self.distortion)
-        if not all(map(isfinite, numbers)) or self.fx <= 0 or self.fy <= 0:
+        axes = (self.fx, self.cx, self.width), (self.fy, self.cy, self.height)
+        is_lens = all(max(c, side - c) / MAX_SLOPE < f < MAX_FOCAL for f, c, side in axes)
+        if not is_lens or not all(map(isfinite, self.distortion)):
             raise InputError(
                 f'the camera is not calibrated: fx={self.fx:g}, fy={self.fy:g}, cx={self.cx:g}, '
                 f'cy={self.cy:g}, distortion={list(self.distortion)}'

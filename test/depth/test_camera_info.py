@@ -48,7 +48,18 @@ def test_k_serves_when_p_is_zero():
     assert camera_from_info(info(CAMERA, p=[0] * 12), rectified=True) == CAMERA
 
 
-@pytest.mark.parametrize('changes', [{'k': [0] * 9}, {'k': [np.nan] * 9}, {'d': [0.1] * 15}])
+@pytest.mark.parametrize(
+    'changes',
+    [
+        {'k': [0] * 9},
+        {'k': [np.nan] * 9},
+        {'k': np.eye(3).ravel()},
+        {'k': [1e200] * 9},
+        {'k': [500, 0, np.nan, 0, 500, 240, 0, 0, 1]},
+        {'d': [0.1] * 15},
+        {'d': [np.inf]},
+    ],
+)
 def test_an_uncalibrated_camera_is_refused(changes):
     with pytest.raises(InputError):
         camera_from_info(info(CAMERA, **changes))
@@ -126,7 +137,7 @@ def test_files_as_they_are_saved_or_typed(read, content):
 
 
 def test_a_file_has_p_binning_and_distortion_too(read):
-    message = info(CAMERA, d=RATIONAL, p=np.arange(1, 13), binning_x=2, binning_y=2)
+    message = info(CAMERA, d=RATIONAL, p=np.arange(301, 313), binning_x=2, binning_y=2)
     for rectified in (False, True):
         assert read(echoed(message), rectified) == camera_from_info(message, rectified)
 

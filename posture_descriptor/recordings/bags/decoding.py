@@ -24,7 +24,7 @@ def deserialized(message: Message) -> Any:
     deserialize = store.deserialize_ros1 if topic.is_ros1 else store.deserialize_cdr
     try:
         return deserialize(memoryview(data), topic.type)
-    except (SerdeError, struct.error, ValueError, IndexError, AssertionError) as error:
+    except (SerdeError, struct.error, ValueError, LookupError, AssertionError) as error:
         raise InputError(f'a message on {topic.name} is damaged') from error
 
 

@@ -243,6 +243,13 @@ def test_what_is_no_bag_is_refused(tmp_path, content, cause):
         open_recording(tmp_path / 'a.bag')
 
 
+def test_a_type_that_differs_from_the_indexs_is_damage(tmp_path):
+    file = write_bag(tmp_path / 'a.bag', driven(FRAMES[:2]), 'bag')
+    file.write_bytes(file.read_bytes().replace(b'=sensor_msgs/Image', b'=sensor_msgs/Imagd', 1))
+    with pytest.raises(InputError, match='image_raw is damaged'):
+        list(open_recording(file))
+
+
 def test_rows_survive_when_the_first_pages_were_not_written_again(tmp_path, caplog):
     early, late = (
         file_of(write_bag(tmp_path / str(count), driven(FRAMES[:count]), 'db3'))
