@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -17,7 +18,9 @@ MAX_BYTES = 1 << 30
 DAMAGE = (
     BadZipFile,
     zlib.error,
+    TokenError,  # from an array's header
     EOFError,
+    ArithmeticError,
     ValueError,
     KeyError,
     TypeError,
@@ -40,23 +43,49 @@ def open_archive(path: Path, kind: str, version: int) -> Iterator[dict[str, Arra
     """The arrays. Whatever the block trips over in them is reported as damage to the file."""
     if not path.is_file():
         raise InputError(f'there is no {kind} file {path}')
-    try:
-        with ZipFile(path) as archive:
-            if 'kind.npy' not in archive.namelist():
-                raise InputError(f'{path} is no {kind} file')
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise InputError(f'{path} unpacks to more than {MAX_BYTES >> 20} MiB')
-        with np.load(path, allow_pickle=False) as archive:
-            arrays = dict(archive)
-        if str(arrays['kind']) != kind:
-            raise InputError(f'{path} is no {kind} file: it holds {str(arrays["kind"])!r}')
-        if int(arrays['version']) > version:
-            raise InputError(
-                f'{path} has format version {int(arrays["version"])}, and this release reads up '
-                f'to {version}: upgrade posture_descriptor'
-            )
+    with _damage_named(path, kind):
+        unpacked = _members(path)
+    if 'kind.npy' not in unpacked:
+        raise InputError(f'{path} is no {kind} file')
+    if sum(unpacked.values()) > MAX_BYTES:
+        raise InputError(f'{path} unpacks to more than {MAX_BYTES >> 20} MiB')
+    with _damage_named(path, kind), np.load(path, allow_pickle=False) as archive:
+        arrays = dict(archive)
+        its_kind, its_version = str(arrays['kind']), int(arrays['version'])
+    if its_kind != kind:
+        raise InputError(f'{path} is no {kind} file: it holds {its_kind!r}')
+    if its_version > version:
+        raise InputError(
+            f'{path} has format version {its_version}, and this release reads up to {version}: '
+            'upgrade posture_descriptor'
+        )
+    with _damage_named(path, kind):
         yield arrays
-    except InputError:
-        raise
-    except DAMAGE as error:
-        raise InputError(f'{path} is damaged, or is no {kind} file: {error}') from error
+
+
+def check_holds_no_data(path: Path) -> None:
+    """Recordings and examples are .npz files too. Unlike a model, they cannot be made again."""
+    try:
+        names = _members(path) if path.is_file() else {}
+    except DAMAGE:
+        return
+    for name, content in ('depth.npy', 'a recording'), ('occupancy.npy', 'posture examples'):
+        if name in names:
+            raise InputError(f'cannot write {path}: it holds {content}, which would be lost')
+
+
+def _members(path: Path) -> dict[str, int]:
+    """Each one's size when unpacked."""
+    with ZipFile(path) as archive:
+        return {member.filename: member.file_size for member in archive.infolist()}
+
+
+@contextmanager
+def _damage_named(path: Path, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        raise InputError(f'cannot read {path}: {error.strerror}') from error
+    except (InputError, *DAMAGE) as error:
+        cause = ' '.join(str(error).split())
+        raise InputError(f'{path} is damaged, or is no {kind} file: {cause}') from error

@@ -92,12 +92,15 @@ def check_outputs(
     options: argparse.Namespace, outputs: Iterable[Path | None], inputs: Iterable[str | Path]
 ) -> None:
     """Before any work, so that a slip in a name costs no time."""
+    from posture_descriptor.archives import check_holds_no_data
+
     sources = {*inputs, options.config, options.camera_info}
     given = [path for path in outputs if path]
     if len({path.resolve() for path in given}) < len(given):
         raise InputError(f'two outputs are both {given[0]}')
     for path in given:
         check_not_an_input(path, sources)
+        check_holds_no_data(path)
         if not path.parent.is_dir():
             raise InputError(f'cannot write {path}: there is no folder {path.parent}')
 
