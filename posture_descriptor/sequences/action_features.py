@@ -1,4 +1,4 @@
-"""Turns a movement into phases, each with its posture and its direction of motion.
+"""Turns a movement into phases, each with its posture, and where and which way it moves.
 
 Phases are equal shares of the way travelled, so neither pace nor pauses change them.
 """
@@ -11,11 +11,13 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.shapes import BOX, bell, centre_level, middles, shapes_of
 
+TURNS = 0.0, 0.4, -0.4  # radians; nobody faces the camera squarely every time
 RATE = 15  # shapes a second, whatever the camera's rate
 LONGEST_GAP = 1.0  # seconds; a longer time out of sight counts as this
-PHASES = 24
+PHASES = 32
 POSTURE_REGIONS, FLOW_REGIONS = (6, 4, 5), (3, 2, 3)
-SIZE = int(np.prod(POSTURE_REGIONS) + 3 * np.prod(FLOW_REGIONS))
+SIZE = int(3 * np.prod(POSTURE_REGIONS) + 3 * np.prod(FLOW_REGIONS))
+ACTIVITY_WEIGHT, CHANGE_WEIGHT = 1.2, 0.7  # beside 1 for posture and for flow
 STANDING_CENTRE, MOST_SHIFT = 0.42, 0.1  # shares of the box's height
 STARTS_AT, MARGIN = 0.25, 4  # share of the extent that starts a movement, and shapes kept before
 
@@ -60,10 +62,17 @@ def phases_of(movement: Array) -> Array:
     centre = max(centre_level(movement[0]), centre_level(movement[-1]))
     shift = round(min(max(centre - STANDING_CENTRE, -MOST_SHIFT), MOST_SHIFT), 2)
     weights = _phase_weights(movement)
+    between, steps = weights[:, 1:] + weights[:, :-1], np.diff(movement, axis=0)
     posture = weights @ _pooled(movement, POSTURE_REGIONS, shift)
-    flow = (weights[:, 1:] + weights[:, :-1]) @ _flow(movement, shift)
-    parts = posture - posture.mean(0), np.sign(flow) * np.sqrt(np.abs(flow))
-    return np.hstack([unit(part) for part in parts])
+    posture -= posture.mean(0)
+    flow = between @ _flow(movement, shift)
+    parts = (
+        unit(posture.ravel()).reshape(posture.shape) * PHASES**0.5,
+        unit(np.sign(flow) * np.sqrt(np.abs(flow))),
+        ACTIVITY_WEIGHT * unit(np.sqrt(between @ _pooled(steps**2, POSTURE_REGIONS, shift))),
+        CHANGE_WEIGHT * unit(between @ _pooled(steps, POSTURE_REGIONS, shift)),
+    )
+    return np.hstack(parts)
 
 
 def lengths(rows: Array) -> Array:

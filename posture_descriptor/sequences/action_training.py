@@ -9,6 +9,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.action_features import (
     RATE,
+    TURNS,
     departures,
     movement_of,
     openness,
@@ -20,7 +21,6 @@ from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel, ch
 from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.warping import likeness
 
-TURNS = 0.0, 0.4, -0.4  # radians; nobody faces the camera squarely every time
 AXES = 64
 MOST_TEMPLATES = 600  # bounds the work for each movement, live and in training
 RIDGE = 0.02
@@ -40,14 +40,11 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
     templates = unit(whole[_evenly_chosen(labels)] @ axes)
 
     actions = likeness(unit(whole @ axes), templates)
-    others = np.array([unit(phases_of(movement) @ axes) for movement in _near_misses(movements)])
+    shortened, misses = (
+        likeness(np.array([unit(phases_of(movement) @ axes) for movement in kind]), templates)
+        for kind in (_shortened(movements), _near_misses(movements))
+    )
     shown = np.array(labels)[:, None] == np.array(names)
-    targets = np.tile(shown, (len(TURNS), 1))
-    # Each action weighs the same, however many recordings it has.
-    weights = len(targets) / len(names) / (targets @ targets.sum(0))
-    misses = likeness(others, templates).astype(float)
-    spread = (actions.T * weights) @ actions + RIDGE * np.eye(len(templates))
-    wanted = (actions.T * weights) @ targets
     extents = [departures(movement).max() for movement in movements]
     opens = np.array([openness(movement) for movement in movements])
     return ActionModel(
@@ -55,12 +52,22 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
         tuple(names),
         axes,
         templates,
-        naming=np.linalg.solve(spread, wanted).astype(np.float32),
-        spotting=np.linalg.solve(spread + misses.T @ misses, wanted).astype(np.float32),
+        naming=_ridge(np.vstack([actions, shortened]), shown, misses[:0]),
+        spotting=_ridge(actions, shown, misses),
         openness=np.array([np.quantile(opens[own], 0.75) for own in shown.T], np.float32),
         least_extent=max(0.6 * float(np.quantile(extents, 0.02)), NOISE),
         longest=max(map(len, movements)) / RATE,
     )
+
+
+def _ridge(alike: Array, shown: Array, misses: Array) -> Array:
+    """Weights that score 1 for the action shown, else 0. `alike` runs through the examples again
+    and again, and `misses` show no action."""
+    targets = np.tile(shown, (len(alike) // len(shown), 1))
+    # Each action weighs the same, however many recordings it has.
+    weighted = alike.T * (len(targets) / shown.shape[1] / (targets @ targets.sum(0)))
+    spread = weighted @ alike + misses.T.astype(float) @ misses + RIDGE * np.eye(alike.shape[1])
+    return np.asarray(np.linalg.solve(spread, weighted @ targets), np.float32)
 
 
 def _checked(performance: Performance, label: str) -> Array:
@@ -82,6 +89,12 @@ def _evenly_chosen(labels: Sequence[str]) -> Array:
         ranks.append(taken[label] * 0.6180339887 % 1 * totals[label])
         taken[label] += 1
     return np.sort(np.argsort(ranks, kind='stable')[:MOST_TEMPLATES])
+
+
+def _shortened(movements: Sequence[Array]) -> Iterator[Array]:
+    """A recording may start late or stop early."""
+    yield from (movement[len(movement) // 5 :] for movement in movements)
+    yield from (movement[: len(movement) - len(movement) // 5] for movement in movements)
 
 
 def _near_misses(movements: Sequence[Array]) -> Iterator[Array]:

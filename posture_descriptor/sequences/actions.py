@@ -14,6 +14,7 @@ from posture_descriptor.sequences.action_features import (
     PHASES,
     RATE,
     SIZE,
+    TURNS,
     departures,
     movement_of,
     phases_of,
@@ -75,7 +76,7 @@ class ActionModel:
         movement = movement_of(performance)
         if not self.is_movement(movement) or len(trimmed(movement)) > LONGEST_ACTION * RATE:
             return np.full(len(self.labels), 1 / len(self.labels))
-        return self.chances(self.likeness([movement])[0])
+        return self.chances(self.likeness([movement_of(performance, t) for t in TURNS]).mean(0))
 
     def predict(self, performance: Performance) -> tuple[str, float]:
         """The label and its confidence; `unknown` if there is no one movement to name."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 
-OFF_DIAGONAL = 0.3  # the price of holding one movement while the other goes on
-SHARPNESS = 2.0
+OFF_DIAGONAL = 0.15  # the price of holding one movement while the other goes on
+SHARPNESS = 0.7
 
 
 def likeness(movements: Array, templates: Array) -> Array:
@@ -13,8 +13,9 @@ def likeness(movements: Array, templates: Array) -> Array:
     count, phases, size = templates.shape
     columns = templates.transpose(1, 0, 2).reshape(phases * count, size)
     batches = np.array_split(movements, 1 + len(movements) * count // 4000)
-    costs = [_warped_cost(batch, columns) for batch in batches if len(batch)]
-    return np.asarray(np.exp(-SHARPNESS * np.concatenate(costs)))
+    costs = np.concatenate([_warped_cost(batch, columns) for batch in batches if len(batch)])
+    # Against the mean, since an unusual performer is far from every template.
+    return np.asarray(np.exp(-SHARPNESS * costs / (costs.mean(1, keepdims=True) + 1e-3)))
 
 
 def _warped_cost(movements: Array, columns: Array) -> Array:
