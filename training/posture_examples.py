@@ -32,6 +32,8 @@ def examples(rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int) -> tu
     """Occupancies, and indices into LABELS."""
     cells, labels = np.empty((count, *grid.shape), np.float32), np.empty(count, int)
     for index, (points, figure) in zip(range(count), clouds, strict=False):
+        if figure.label in ('standing', 'hand_raised') and rng.random() < 0.35:
+            points = _with_dark_hair(rng, points, figure.stature)
         # A track has measured the stature earlier, measures it now, or still has the prior.
         stature = figure.stature * rng.normal(0.985, 0.045)
         if rng.random() < 0.5:
@@ -39,6 +41,15 @@ def examples(rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int) -> tu
         cells[index] = occupancy(points.T, Cylinder.around(points.T, stature=stature), grid)
         labels[index] = LABELS.index(figure.label)
     return cells, labels
+
+
+def _with_dark_hair(rng: Random, points: Array, stature: float) -> Array:
+    """Hair often returns no depth, which leaves a sliver of the head that looks like a hand."""
+    on_head = (points[2] > rng.uniform(0.83, 0.93) * stature) & (points[2] < 1.02 * stature)
+    if not 0 < on_head.mean() < 0.3:
+        return points
+    along = rng.normal(0, 1, 3) @ points
+    return points[:, ~on_head | (along < np.quantile(along[on_head], rng.uniform(0.05, 0.6)))]
 
 
 def in_rooms(rng: Random) -> Iterator[Cloud]:

@@ -11,7 +11,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.postures.features import Features
 from posture_descriptor.postures.model import SHIPPED, Layer, Model
-from training.posture_examples import LABELS, cut_out, examples, in_rooms
+from training.posture_examples import LABELS, cut_out, examples, from_two_sides, in_rooms
 from training.simulator.shapes import Random
 
 GRID = Grid(20, 10, 10)
@@ -48,13 +48,15 @@ def fit(rng: Random, cells: Array, labels: Array) -> Model:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--in-rooms', type=int, default=70_000, help='examples')
-    parser.add_argument('--cut-out', type=int, default=60_000, help='examples')
+    parser.add_argument('--from-two-sides', type=int, default=12_000, help='examples')
+    parser.add_argument('--cut-out', type=int, default=45_000, help='examples')
     parser.add_argument('--seed', type=int, default=0)
     parser.add_argument('--out', type=Path, default=SHIPPED)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     sets = [
         examples(rng, in_rooms(rng), GRID, options.in_rooms),
+        examples(rng, from_two_sides(rng), GRID, options.from_two_sides),
         examples(rng, cut_out(rng), GRID, options.cut_out),
     ]
     cells, labels = (np.concatenate(column) for column in zip(*sets, strict=True))

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from math import exp
 
-NEW_IN_VIEW, PART_OF_THE_ROOM = 1.0, 0.55  # shares of a first score that are believed
-BELIEVED_FROM, BELIEVED_DOWN_TO, FORGOTTEN = 0.72, 0.42, 0.25
+PART_OF_THE_ROOM = 0.55  # share of its first score that is believed of what was long there
+BELIEVED_FROM, DOUBTED_FROM, FORGOTTEN = 0.75, 0.7, 0.25
+PLAIN, PLAIN_DOWN_TO = 0.87, 0.42  # who was once plainly a person is given up only at the second
 RISES_IN, FADES_IN = 0.25, 1.0  # seconds
-PROVEN_BY, PROVEN_AFTER = 0.85, 0.3  # the score, and the seconds that they move with it
+PROVEN_AFTER = 0.3  # seconds of moving, with a plain score
+FIRST_PASSES = 5  # that count alike
 
 
 @dataclass(eq=False)
@@ -14,9 +16,12 @@ class Hold:
     key: int
     slot: int  # its value in images of owners
     belief: float
+    is_new: bool  # to the view
     distance: float = 1.0  # from the camera
     believed: bool = False
     _proof: float = 0.0
+    _was_plain: bool = False
+    _passes: int = 0
 
     @property
     def proven(self) -> bool:
@@ -29,12 +34,18 @@ class Hold:
 
     def weigh(self, score: float, elapsed: float, *, moved: bool, lying_low: bool) -> None:
         """Take in the network's score of one pass."""
-        if moved and score > PROVEN_BY:
+        if moved and score > PLAIN:
             self._proof += min(elapsed, 0.2)
         # The network seldom misses someone upright, but a body can merge with a bed or the floor.
         if self.proven and lying_low:
             score = max(score, BELIEVED_FROM)
         rising = score > self.belief
         pace = RISES_IN if (rising and moved) or not (rising or self.believed) else FADES_IN
-        self.belief += (score - self.belief) * (1 - exp(-elapsed / pace))
-        self.believed = self.belief >= (BELIEVED_DOWN_TO if self.believed else BELIEVED_FROM)
+        share = 1 - exp(-elapsed / pace)
+        self._passes += 1
+        if self._passes <= FIRST_PASSES and self.is_new and not self._was_plain:
+            share = max(share * moved, 1 / self._passes)
+        self.belief += (score - self.belief) * share
+        self._was_plain |= self.belief > PLAIN
+        kept_from = PLAIN_DOWN_TO if self._was_plain or self.proven else DOUBTED_FROM
+        self.believed = self.belief >= (kept_from if self.believed else BELIEVED_FROM)

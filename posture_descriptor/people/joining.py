@@ -17,7 +17,9 @@ from posture_descriptor.people.sightings import FEWEST_POINTS
 SHIPPED = Path(__file__).parents[1] / 'models' / 'joining.npz'
 KIND, VERSION = 'joining model', 1
 REACH = 1.3  # metres between the trunks of two pieces that may be one body
-WERE_ONE = 2.5  # added to the logit of two pieces that were one person's
+PLAINLY_A_PERSON = 0.8  # score
+# Added to the logit: real rooms are less crowded than the simulator's, and who was one stays one.
+UNCROWDED, WERE_ONE = 1.5, 2.0
 
 
 def joined(pieces: Sequence[Piece], owners: Array | None = None) -> list[Piece]:
@@ -29,6 +31,8 @@ def joined(pieces: Sequence[Piece], owners: Array | None = None) -> list[Piece]:
         hidden, hidden_bias, out, out_bias = _weights()
         logits = np.zeros((len(pieces), len(pieces)))
         logits[smaller, larger] = np.maximum(features @ hidden + hidden_bias, 0) @ out + out_bias
+        plain = np.array([piece.score > PLAINLY_A_PERSON for piece in pieces])
+        logits[smaller, larger] += UNCROWDED * plain[smaller]
         if owners is not None:
             held = np.array([np.bincount(owners.take(p.pixels)).argmax() for p in pieces])
             logits[smaller, larger] += WERE_ONE * (

@@ -12,6 +12,7 @@ from posture_descriptor.people.channels import network_input
 from posture_descriptor.people.floor import Floor
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'people.onnx'
+MIRROR_IN = np.array([1, 1, -1, 1, 1, 1], np.float32)[:, None, None]  # the slope along x
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,18 @@ class Network:
     def __init__(self) -> None:
         self._net = cv2.dnn.readNetFromONNX(str(SHIPPED))
 
-    def predict(self, cloud: Cloud, floor: Floor | None, quarters: int) -> Prediction:
-        """The network sees the image turned anticlockwise by `quarters`; results turn back."""
+    def predict(
+        self, cloud: Cloud, floor: Floor | None, quarters: int, mirrored: bool = False
+    ) -> Prediction:
+        """The network sees the image turned anticlockwise by `quarters`, and perhaps mirrored,
+        which makes other mistakes. Results turn back."""
         upright = cloud.turned(quarters)
-        self._net.setInput(network_input(upright, floor)[None])
+        channels = network_input(upright, floor)
+        self._net.setInput((channels[..., ::-1] * MIRROR_IN if mirrored else channels)[None])
         (cells,), (turns,) = self._net.forward(['cells', 'turns'])
+        if mirrored:
+            cells, turns = cells[[1, 0, 3, 2, 4, 5, 6, 7], :, ::-1], turns[[0, 3, 2, 1]]
+            cells[5] *= -1
         rows, columns = upright.depth.shape
         logits = np.empty((2 * cells.shape[1], 2 * cells.shape[2]), np.float32)
         for index in range(4):

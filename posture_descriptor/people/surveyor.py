@@ -1,5 +1,6 @@
 """Runs the network the right way up, and keeps the floor."""
 
+from itertools import cycle
 from math import atan2, pi
 
 from posture_descriptor.depth.frame import Cloud
@@ -18,6 +19,7 @@ class Surveyor:
         self.floors = FloorFinder()
         self._network = Network()
         self._quarters = 0
+        self._mirrors = cycle((False, True))  # so that beliefs average two opinions
 
     def floor(self, given: Floor | None) -> tuple[Floor, FloorSource]:
         if given:
@@ -33,7 +35,7 @@ class Surveyor:
         floor, _ = self.floor(given)
         if abs(floor.up[2]) < STEEP:
             self._quarters = round(atan2(floor.up[0], -floor.up[1]) / (pi / 2)) % 4
-        prediction = self._network.predict(cloud, floor, self._quarters)
+        prediction = self._network.predict(cloud, floor, self._quarters, next(self._mirrors))
         if given is None:
             self.floors.search(cloud, prediction.floor, now)
         return prediction

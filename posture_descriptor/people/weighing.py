@@ -8,7 +8,7 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.people.floor import Floor
-from posture_descriptor.people.holds import FORGOTTEN, NEW_IN_VIEW, PART_OF_THE_ROOM, Hold
+from posture_descriptor.people.holds import FORGOTTEN, PART_OF_THE_ROOM, Hold
 from posture_descriptor.people.measures import quantiles, thinned
 from posture_descriptor.people.memory import Recall
 from posture_descriptor.people.pieces import Piece
@@ -90,11 +90,11 @@ class Holds:
 
     def _new(self, body: Piece, recall: Recall, moved: Array) -> Hold | None:
         was_there = (recall.known & ~moved).take(body.pixels).mean() > 1 - MOVED
-        belief = _score(body) * (PART_OF_THE_ROOM if was_there else NEW_IN_VIEW)
+        belief = _score(body) * (PART_OF_THE_ROOM if was_there else 1)
         slots = set(range(1, MAX_PEOPLE + 1)) - {hold.slot for hold in self.all}
         if belief < FORGOTTEN or not slots:
             return None
-        self.all.append(Hold(next(self._keys), min(slots), belief))
+        self.all.append(Hold(next(self._keys), min(slots), belief, is_new=not was_there))
         return self.all[-1]
 
 

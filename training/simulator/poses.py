@@ -133,7 +133,7 @@ def crouching(rng: Random) -> Pose:
     if style == 'deep':
         legs = [_leg(lean, rng.uniform(85, 110), rng.uniform(35, 58), spread, 15)] * 2
     elif style == 'half':
-        arms_out = rng.random() < 0.65
+        arms_out = rng.random() < 0.8
         (lean, thigh, shin), curl = _balanced(rng, arms_out), rng.uniform(-8, 12)
         legs = [_leg(lean, thigh, shin, spread)] * 2
         if arms_out:
@@ -166,15 +166,18 @@ def _balanced(rng: Random, arms_out: bool) -> Array:
 def sitting(rng: Random, seat: float) -> Pose:
     """On a seat whose height is given as a share of stature; 0 is the floor."""
     lean, curl = rng.uniform(-24, 4), rng.uniform(0, 24)
-    if rng.random() < 0.35:  # on the edge, or with the elbows towards the knees
-        lean, curl = rng.uniform(0, 22), rng.uniform(8, 40)
+    perched = rng.random() < 0.35  # on the edge, or with the elbows towards the knees
+    if perched:
+        lean, curl = rng.uniform(0, 24), rng.uniform(5, 42)
     if seat == 0:
         return _sitting_on_floor(rng, lean, curl)
 
     def leg() -> Array:
         shin = rng.normal(3, 17) if rng.random() < 0.85 else rng.uniform(-60, -20)
+        if perched and rng.random() < 0.6:  # the feet tucked under the seat
+            shin = rng.uniform(5, 50)
         drop = seat + 0.05 - ANKLE_HEIGHT - SHIN * cos(radians(shin))
-        thigh = 90 - degrees(asin(np.clip(drop / THIGH, -0.5, 0.42)))
+        thigh = 90 - degrees(asin(np.clip(drop / THIGH, -0.5, 0.55)))
         return _leg(lean, thigh, shin, rng.uniform(-2, 20))
 
     legs = _pair(rng, leg, 0.7, 2)
