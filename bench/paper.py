@@ -11,6 +11,7 @@ import time
 import timeit
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -99,9 +100,23 @@ def paper_split(train: list[Row], test: list[Row], work: Path, out: Path) -> Non
         result = evaluated(damaged, work / f'{name}.npz', out / f'{name}, patches')
         show(f'{name}, patches removed', result)
     model = Model.load(work / '18 postures.npz')
-    cells = examples_of(test[:1], model.grid).occupancy[0]
+    examples = examples_of(test, model.grid)
+    show_confidence(model, examples)
+    cells = examples.occupancy[0]
     runs = timeit.repeat(lambda: model.probabilities(cells), timer=time.process_time, number=200)
     print(f'one prediction: {min(runs) * 5:.2f} ms')
+
+
+def show_confidence(model: Model, examples: Examples) -> None:
+    """A calibrated model is right about as often as it says."""
+    chances = model.probabilities(examples.occupancy)
+    right, confidence = np.array(model.labels)[chances.argmax(1)] == examples.labels, chances.max(1)
+    for low, high in pairwise((0, 0.7, 0.9, 1)):
+        band = (low < confidence) & (confidence <= high)
+        print(
+            f'confidence {low} to {high}: {band.sum()} frames, '
+            f'mean {confidence[band].mean():.3f}, right {right[band].mean():.3f}'
+        )
 
 
 def examples_of(rows: Sequence[Row], grid: Grid) -> Examples:

@@ -106,6 +106,6 @@ def posture_label(text: str) -> str:
         label = checked_label(text)
     except InputError as error:
         raise InputError(f'the label {error}') from error
-    if label.casefold() in (NOBODY, UNKNOWN):
+    if respelled([label], (NOBODY, UNKNOWN))[0] in (NOBODY, UNKNOWN):
         raise InputError(f'{label!r} has a meaning of its own, so it cannot name a posture')
     return label

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -101,14 +102,20 @@ def whole_number(text: str) -> int:
         return int(re.sub(r'\D', '', text))
     if match := re.fullmatch(r'\+?(\d{1,12})([.,]0*)?', text):
         return int(match[1])
+    if re.fullmatch(r'\d(\.\d+)?[eE]\+?0?\d', text) and float(text).is_integer():
+        return int(float(text))
     raise InputError(f'{text!r} is not a whole number from 0')
 
 
 def seconds(text: str) -> float:
     """With a decimal point or comma, or as a player shows it: 1:05.5 or 0:01:05.5."""
+    plain = unicodedata.normalize('NFKC', text)
+    # A mark can only be one of thousands if a different one follows.
+    if grouped := re.fullmatch(r"(\d{1,3}([.,' ])\d{3}(?:\2\d{3})*)(?!\2)([.,]\d+)", plain):
+        plain = grouped[1].replace(grouped[2], '') + grouped[3]
     match = re.fullmatch(
         r'\+?(?:(?:(\d{1,3}):)?(\d{1,4}):)?((?:\d{1,12}[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d\d?)?)\s*s?',
-        text,
+        plain,
     )
     if not match:
         raise InputError(f'{text!r} is not a time in seconds from 0, such as 12.5')

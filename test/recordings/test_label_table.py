@@ -39,6 +39,7 @@ def read(folder, text):
         'Kitchen, May,\n,,\n' + CLEAN + ',,\n\n# checked\n',
         CLEAN.replace('recording,frame,label', 'Recording,Frame No.,LABEL'),
         CLEAN.replace('1200', '"1,200"').replace('3', '3.0'),
+        CLEAN.replace('1200', '1.2E+03'),
         CLEAN.replace('b/c', 'b\\c').replace('à ', 'a\u0300\xa0'),
         'note,label,frame,recording,\n"one,\ntwo",reading,3,a.npz,\n,à genoux,1200,b/c.npz,\n',
         CLEAN.replace('\nb/', '\nrecording,frame,label\nb/'),
@@ -52,7 +53,16 @@ def test_tables_read_alike_however_they_were_saved(folder, text):
 
 
 @pytest.mark.parametrize(
-    ('text', 'seconds'), [('12.5', 12.5), ('12,5', 12.5), ('1:05.5', 65.5), ('1:00:02', 3602)]
+    ('text', 'seconds'),
+    [
+        ('12.5', 12.5),
+        ('12,5', 12.5),
+        ('1:05.5', 65.5),
+        ('1:00:02', 3602),
+        ('1,200.5', 1200.5),
+        ('1.200,5', 1200.5),
+        ('1,125', 1.125),
+    ],
 )
 def test_times(folder, text, seconds):
     assert read(folder, f'recording;start;end;label\na.npz;0;{text};x')[0].span == (0, seconds)
@@ -63,6 +73,7 @@ def test_times(folder, text, seconds):
     [
         ('missing.npz,1,,,x', 'there is no recording'),
         ('a.npz,1,,,', 'the label is missing'),
+        ('a.npz,1,,,x\x1b', 'cannot be printed'),
         ('a.npz,-1,,,x', "the frame '-1' is not a whole number"),
         ('a.npz,2.5,,,x', "the frame '2.5' is not a whole number"),
         ('a.npz,1.000,,,x', 'two ways'),
@@ -97,9 +108,11 @@ def test_a_bad_table_is_refused(folder, content, cause, monkeypatch):
         read(folder, content)
 
 
-def test_letter_case_makes_no_new_label_or_subject(folder):
-    rows = read(folder, 'recording,label,subject\na.npz,Yoga,Al\na.npz,yoga,al\na.npz,Nobody,B')
-    assert [row.label for row in rows] == ['Yoga', 'Yoga', 'nobody']
+def test_spelling_makes_no_new_label_or_subject(folder):
+    rows = read(
+        folder, 'recording,label,subject\na.npz,T pose,Al\na.npz,t_pose.,al\na.npz,Nobody,B'
+    )
+    assert [row.label for row in rows] == ['T pose', 'T pose', 'nobody']
     assert rows[0].group == rows[1].group != rows[2].group
 
 
