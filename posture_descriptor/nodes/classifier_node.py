@@ -17,6 +17,7 @@ from posture_descriptor.postures.model import Model
 from posture_descriptor.settings import ClassifySettings, ModelSettings
 
 SETTINGS = ModelSettings, ClassifySettings
+ALARMS = 'fall', 'on_floor', 'recovered'
 EVENT_QOS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
@@ -26,6 +27,8 @@ class ClassifierNode(BaseNode):
         self._postures = self.publisher(PostureArray, 'postures', 30)
         self._label = self.publisher(String, 'posture_label', 30)
         self._events = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
+        # Each publisher has its own history, so everyday events cannot push a fall out of this one.
+        self._alarms = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
         self._input = Following(self, [DescriptorArray], 'descriptors', self._classify)
         self._traffic = Traffic()
 
@@ -57,7 +60,8 @@ class ClassifierNode(BaseNode):
             self._traffic.refused += 1
             raise
         for event in report.events:
-            self._events.publish(WRITER.posture_event(event, report.scene))
+            publisher = self._alarms if event.type in ALARMS else self._events
+            publisher.publish(WRITER.posture_event(event, report.scene))
             kind = '' if event.type == 'posture_changed' else f'{event.type}, '
             self.get_logger().info(f'person {event.person_id}: {kind}{event.label}')
         if self._postures.get_subscription_count():

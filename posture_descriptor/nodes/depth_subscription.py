@@ -8,7 +8,7 @@ from typing import Any
 from sensor_msgs.msg import CompressedImage, Image, PointCloud2
 
 from posture_descriptor.depth import Camera, Frame
-from posture_descriptor.depth.camera_info import camera_from_yaml, raw_topic
+from posture_descriptor.depth.camera_info import camera_from_yaml, is_rectified, raw_topic
 from posture_descriptor.depth.compressed import decode_depth
 from posture_descriptor.errors import InputError
 from posture_descriptor.messages import stamp_ns_of
@@ -23,11 +23,6 @@ from posture_descriptor.nodes.traffic import SILENT_AFTER, Traffic
 TYPES = (Image, CompressedImage, PointCloud2)
 OUR_OUTPUTS = '/people_points', '/overlay'
 RETRY, LONGEST_TURN = 0.008, 0.05  # seconds; after a turn, other callbacks get theirs
-
-
-def given_camera(settings: InputSettings) -> Camera | None:
-    path, rectified = settings.camera_info_file, settings.intrinsics == 'rectified'
-    return camera_from_yaml(Path(path).expanduser(), rectified) if path else None
 
 
 class DepthSubscription:
@@ -53,6 +48,10 @@ class DepthSubscription:
         self._projector = Projector()
         self._backlog = Backlog(1)
         self._retry: Any = None
+
+    def given_camera(self, settings: InputSettings) -> Camera | None:
+        path, rectified = settings.camera_info_file, is_rectified(self.topic, settings.intrinsics)
+        return camera_from_yaml(Path(path).expanduser(), rectified) if path else None
 
     def open(self, settings: InputSettings, camera: Camera | None = None) -> None:
         """`camera` stands in for camera_info: see `given_camera`."""

@@ -17,7 +17,7 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.msg import DescriptorArray
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER
-from posture_descriptor.nodes.depth_subscription import DepthSubscription, given_camera
+from posture_descriptor.nodes.depth_subscription import DepthSubscription
 from posture_descriptor.nodes.masks import Masks
 from posture_descriptor.nodes.other_cameras import GONE_AFTER, OtherCameras
 from posture_descriptor.nodes.settings import InputSettings, RobotSettings
@@ -44,7 +44,7 @@ class DescriptorNode(BaseNode):
         self._last: Description | None = None
 
     def configure(self) -> None:
-        camera = given_camera(self.settings(InputSettings))
+        camera = self._depth.given_camera(self.settings(InputSettings))
         wanted, grid = (
             self.settings(GridSettings),
             Model.load(self.settings(ModelSettings).model).grid,

@@ -16,7 +16,7 @@ from posture_descriptor.msg import PostureArray
 from posture_descriptor.nodes.backlog import MOST_HELD, NotYetError
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER, image_message, make
-from posture_descriptor.nodes.depth_subscription import DepthSubscription, given_camera
+from posture_descriptor.nodes.depth_subscription import DepthSubscription
 from posture_descriptor.nodes.following import Following
 from posture_descriptor.nodes.settings import InputSettings, RobotSettings
 from posture_descriptor.results import Report, Scene
@@ -40,7 +40,7 @@ class ViewerNode(BaseNode):
         self._transforms: Transforms | None = None
 
     def configure(self) -> None:
-        self._camera = given_camera(self.settings(InputSettings))
+        self._camera = self._depth.given_camera(self.settings(InputSettings))
 
     def start(self) -> None:
         if self.settings(RobotSettings).fixed_frame:

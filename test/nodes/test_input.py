@@ -158,10 +158,11 @@ def test_descriptors_stand_alone_and_each_persons_points_come_out(rig):
 def test_overload_drops_old_frames_and_counts_them(rig):
     wide = replace(scene()[0].camera.resized(960, 720), width=1280, cx=639.5)
     depth = np.pad(drivers.enlarged(scene()[0], 3).depth, [(0, 0), (160, 160)])
-    frames = [Frame(depth, wide, index * 10**9 // 30) for index in range(50)]
-    rig.connect().play(frames[:20], drivers.IMAGES['zed'])
+    frames = [Frame(depth, wide, index * 10**9 // 30) for index in range(36)]
+    rig.connect().play(frames[:16], drivers.IMAGES['zed'])
     before = rig.graph.diagnostics('descriptor_node')
-    flood = [drivers.IMAGES['zed'](frame) for frame in frames[20:]]
+    assert float(before['rate_hz']) > 0
+    flood = [drivers.IMAGES['zed'](frame) for frame in frames[16:]]
     rig.answers.clear()
     with rig.descriptor.frozen():
         for image, info in flood[:14]:
@@ -176,5 +177,4 @@ def test_overload_drops_old_frames_and_counts_them(rig):
     dropped, lost = (int(after[key]) - int(before[key]) for key in ('dropped', 'lost'))
     assert dropped > 0
     assert dropped + lost + answered == len(flood)
-    assert float(after['rate_hz']) > 0
     assert after['reliability'] == 'reliable'

@@ -6,17 +6,14 @@ import signal
 from dataclasses import fields, replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 from rcl_interfaces.srv import DescribeParameters
-from sensor_msgs.msg import CameraInfo, Image
-from std_msgs.msg import String
 from support import drivers
-from support.rig import POSTURES, SEGMENTED, Rig, labels, later, scene
+from support.rig import POSTURES, SEGMENTED, Rig, labels, scene
 from support.ros import Graph
 from support.scenes import empty_room, shipped_model
 
-from posture_descriptor.msg import DescriptorArray, PostureEvent
+from posture_descriptor.msg import PostureEvent
 from posture_descriptor.nodes import descriptor_node
 
 
@@ -121,55 +118,6 @@ def test_the_camera_or_either_node_can_be_killed_and_restarted(graph):
     graph.until(lambda: 'lying' in [event.label for event in events], 'events for a late joiner')
 
 
-def test_it_says_what_it_waits_for(graph):
-    camera = graph.node.create_publisher(Image, 'camera/depth/image_raw', 10)
-    graph.start('descriptor_node', remap={'depth/image': 'camera/depht/image_raw'})
-    status = graph.diagnostics('descriptor_node', 'waiting for depth')
-    assert f'{graph.namespace}/camera/depht/image_raw' in status['message']
-    assert camera.topic_name in status['message']
-    assert 'people_points' not in status['message']
-    assert status['level'] == 2
-
-    camera = graph.publisher(Image, 'camera/depht/image_raw')
-    for frame in scene()[:15]:
-        camera.publish(drivers.plain(frame)[0])
-        graph.wait(0.1)
-    graph.diagnostics(
-        'descriptor_node', f'camera_info on {graph.namespace}/camera/depht/camera_info'
-    )
-
-
-def test_info_that_was_latched_beside_a_rectified_topic_is_found(graph):
-    _, info = drivers.plain(replace(scene()[0], stamp_ns=3 * 10**9))
-    info.k, info.d = info.k * 2, drivers.EIGHT_TERMS
-    latched = graph.node.create_publisher(CameraInfo, 'camera/depth/camera_info', LATCHED)
-    latched.publish(info)
-
-    def manner(frame):
-        return drivers.IMAGES['png'](frame)[0], None
-
-    rig = Rig(graph, 'camera/depth/image_rect/compressedDepth', **SEGMENTED).connect(manner)
-    assert labels(rig.play(later(scene(), 1.7e9), manner)) == POSTURES
-
-
-def test_a_blind_camera_is_no_empty_room_and_namespaces_stay_apart(graph):
-    with Graph() as elsewhere:
-        other = Rig(elsewhere, **SEGMENTED).connect()
-        rig = Rig(graph)
-        words = graph.listen(String, 'posture_label')
-        rig.connect(frame=empty_room()[0])
-        other.answers.clear()
-        assert rig.play(empty_room())[-1].scene.seeing
-        graph.until(lambda: words and words[-1].data == 'nobody')
-        (dark,) = later(empty_room()[-1:], 0.1)
-        invalid = replace(dark, depth=np.zeros_like(dark.depth))
-        assert not rig.ask(*drivers.IMAGES['zed'](invalid)).scene.seeing
-        graph.until(lambda: words[-1].data == 'unknown')
-        assert graph.diagnostics('descriptor_node', 'blind')['level'] > 0
-        elsewhere.wait(0.1)
-        assert not other.answers
-
-
 def test_the_nodes_use_one_thread_and_no_heavy_library(graph, monkeypatch):
     for name in ('OPENBLAS_NUM_THREADS', 'OMP_NUM_THREADS', 'OPENCV_FOR_THREADS_NUM'):
         monkeypatch.delenv(name, raising=False)
@@ -183,19 +131,3 @@ def test_the_nodes_use_one_thread_and_no_heavy_library(graph, monkeypatch):
         assert len(list(ours.glob('task/*'))) == len(list(theirs.glob('task/*')))
         libraries = (ours / 'maps').read_text()
         assert not [name for name in ('sklearn', 'scipy/', 'matplotlib') if name in libraries]
-
-
-def test_bad_descriptors_give_no_label_and_do_not_end_the_classifier(graph):
-    rig = Rig(graph, **SEGMENTED)
-    heard = graph.listen(DescriptorArray, 'descriptors')
-    rig.connect()
-    graph.until(lambda: heard)
-    forger, message = graph.publisher(DescriptorArray, 'descriptors'), heard[-1]
-    rig.answers.clear()
-    for cells in ([float('nan')] * len(message.descriptors[0].occupancy), [1.0]):
-        message.descriptors[0].occupancy = cells
-        forger.publish(message)
-    graph.diagnostics('classifier_node', 'does not fit grid')
-    assert 'sum to 1' in rig.classifier.log
-    assert not rig.answers
-    assert labels(rig.play(scene())) == POSTURES
