@@ -1,6 +1,6 @@
 """What the room looked like at the network's last pass, kept in line with a moving camera."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import exp
 
@@ -16,6 +16,7 @@ BOX = np.ones((3, 3), np.uint8)
 UNKNOWN = 100.0  # in the background, farther than any reading
 ABSORBED_IN = 4.0  # seconds in which a new thing becomes background
 SHIFTED = 0.05  # share of the pixels whose change may mean that the camera has moved
+SLIPPED = 0.2
 STILL = 0.5  # pixels
 
 
@@ -86,7 +87,7 @@ class Memory:
         free = cloud.valid & (cv2.dilate(owners, BOX) == 0)
         # What is uncovered is background at once; what is put down, only after a while.
         kept_share = np.float32(exp(-elapsed / ABSORBED_IN))
-        lag = np.maximum(background - cloud.depth, 0) * recall.known * kept_share
+        lag = (background - cloud.depth) * (recall.in_front & recall.known) * kept_share
         background = np.where(free, cloud.depth + lag, background)
         background[(cloud.depth > background + recall.tolerance) & ~free] = UNKNOWN
         depth = np.where(cloud.valid, cloud.depth, recall.depth)
@@ -110,8 +111,12 @@ def _pixels_moved(pose: Pose, cloud: Cloud) -> float:
 
 
 def _reprojected(kept: Recall, cloud: Cloud, pose: Pose) -> Recall:
-    reach = np.where(cloud.valid, cloud.depth, np.float32(3))
-    then = pose.inverse.apply((cloud.rays * reach).reshape(3, -1)).reshape(cloud.rays.shape)
+    reach, back = np.where(cloud.valid, cloud.depth, np.float32(3)), pose.inverse
+    turned = (back.rotation.astype(np.float32) @ cloud.rays.reshape(3, -1)).reshape(
+        cloud.rays.shape
+    )
+    origin = back.position.astype(np.float32)
+    then = turned * reach + origin[:, None, None]
     shifts = (then[:2] / np.maximum(then[2], 0.1) - cloud.rays[:2]) * np.float32(cloud.focal)
     rows, columns = (np.arange(side, dtype=np.float32) for side in reach.shape)
     where, _ = cv2.convertMaps(
@@ -121,5 +126,11 @@ def _reprojected(kept: Recall, cloud: Cloud, pose: Pose) -> Recall:
         cv2.remap(image, where, np.empty(0), cv2.INTER_NEAREST, borderValue=(outside,))
         for image, outside in ((kept.depth, 0), (kept.background, UNKNOWN), (kept.owners, 0))
     )
-    farther = reach - then[2]
-    return Recall(cloud, depth + farther * (depth > 0), background + farther, owners)
+    scale = 1 / np.maximum(turned[2], 0.1)
+    background = np.where(background < UNKNOWN, (background - origin[2]) * scale, background)
+    recall = Recall(cloud, (depth - origin[2]) * scale * (depth > 0), background, owners)
+    # If much of the room seems to have come nearer, the alignment has slipped.
+    compared = cloud.valid & recall.known & (owners == 0)
+    if np.count_nonzero(recall.in_front & compared) > SLIPPED * np.count_nonzero(compared):
+        return replace(recall, background=np.full_like(background, UNKNOWN))
+    return recall

@@ -59,7 +59,8 @@ class Holds:
                     _within_a_body(np.flatnonzero(left), np.flatnonzero(left), cloud), hold.slot
                 )
             pixels = np.flatnonzero(owners == hold.slot)
-            if len(pixels) < FEWEST_POINTS or cloud.area(pixels) < SMALLEST:
+            least = SMALLEST / 3 if hold.proven and match else SMALLEST
+            if len(pixels) < FEWEST_POINTS or cloud.area(pixels) < least:
                 hold.belief = 0
                 continue
             score = _score(match) if match else float(person.take(pixels).mean())
