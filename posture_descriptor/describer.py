@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-
-import numpy as np
+from math import hypot
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
@@ -103,7 +102,7 @@ class Describer:
             bool(mounting.fixed_frame),
         )
         descriptors = self._follow(merged(views), scene, frame, camera_pose)
-        descriptors.sort(key=lambda item: np.hypot(*item.person.cylinder.base[:2]))
+        descriptors.sort(key=lambda item: hypot(*item.person.cylinder.base[:2]))
         self._last = Description(scene, self.grid, tuple(descriptors))
         return self._last
 
@@ -124,7 +123,7 @@ class Describer:
         # Tracks live in the fixed frame if there is one, so that the robot's motion is not theirs.
         to_tracking = scene.floor_pose if scene.fixed else IDENTITY
         to_reported = IDENTITY if scene.fixed else scene.floor_pose
-        centres = [to_tracking.apply(body.points.mean(1).astype(float)) for body in bodies]
+        centres = [to_tracking.apply(body.centroid) for body in bodies]
         tracks = self._tracker.update(centres, [body.keys for body in bodies], scene.stamp)
         elapsed = scene.stamp - self._last.scene.stamp if self._last else 0.0
         self.points = {track.id: body.points for track, body in zip(tracks, bodies, strict=True)}

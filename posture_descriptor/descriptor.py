@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import atan2, isfinite, tau
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -63,7 +64,7 @@ class Cylinder:
     ) -> 'Cylinder':
         """On the floor under the centroid of N x 3 points, headed along the line of sight."""
         columns = _finite_columns(points)
-        x, y = columns[:2].mean(1, dtype=float).tolist() if columns.size else viewer
+        x, y = (cv2.mean(row)[0] for row in columns[:2]) if columns.size else viewer
         heading = atan2(y - viewer[1], x - viewer[0])
         return cls(
             (x, y, floor), HEIGHT_PER_STATURE * stature, RADIUS_PER_STATURE * stature, heading
@@ -79,7 +80,9 @@ def occupancy(points: ArrayLike, cylinder: Cylinder, grid: Grid) -> Array:
     columns = _finite_columns(points)
     with np.errstate(over='ignore'):
         x, y, z = columns - np.array(cylinder.base, columns.dtype)[:, None]
-        section = (z * (grid.sections / cylinder.height)).clip(0, grid.sections - 1)
+        section = np.minimum(
+            np.maximum(z * (grid.sections / cylinder.height), 0), grid.sections - 1
+        )
         circle = np.minimum(
             np.sqrt(x * x + y * y) * (grid.circles / cylinder.radius), grid.circles - 1
         )

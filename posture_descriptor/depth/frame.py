@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
@@ -36,10 +37,13 @@ class Frame:
         raw = self.depth[stride // 2 :: stride, stride // 2 :: stride]
         is_float = raw.dtype.kind == 'f'
         with np.errstate(all='ignore'):
-            depth = raw.astype(np.float32)
+            depth = raw.astype(np.float32, order='C')
             depth *= self.unit or (1.0 if is_float else 0.001)
         farthest = FARTHEST if is_float else min(FARTHEST, 65534.5 * (self.unit or 0.001))
-        depth[~((depth > NEAREST) & (depth < farthest))] = 0
+        if is_float and depth.size:
+            cv2.patchNaNs(depth, 0)
+        cv2.threshold(depth, NEAREST, 0, cv2.THRESH_TOZERO, depth)
+        cv2.threshold(depth, farthest - 1e-5, 0, cv2.THRESH_TOZERO_INV, depth)
         return depth
 
     def cloud(self, pixels: int) -> 'Cloud':

@@ -27,7 +27,7 @@ def carried(
         arrived &= recall.known | (cloud.depth < recall.depth)
     # Specks of noise would hand the mask on from one to the next, across the room.
     solid = cv2.morphologyEx((arrived | (owners > 0)).view(np.uint8), cv2.MORPH_OPEN, BOX)
-    arrived &= solid.view(bool)
+    arrived &= solid.view(bool) & (floor.heights(cloud.depth, cloud.rays) > ABOVE_FLOOR)
     if surely:
         owners *= solid
     reach = min(SLACK + SPEED * elapsed, MOST_REACH)
@@ -39,13 +39,14 @@ def carried(
         box = np.s_[
             max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius
         ]
+        if not arrived[box].any():
+            continue
         own, depth, before = own[box], cloud.depth[box], recall.depth[box]
         # How far each pixel is, in depth, from the span of the person's pixels round it.
         window = np.ones((2 * radius + 1,) * 2, np.uint8)
         nearest = cv2.erode(np.where(own, before, np.float32(UNSEEN)), window)
         gap = np.maximum(nearest - depth, depth - cv2.dilate(before * own, window))
         joins = arrived[box] & (gap < best[box])
-        joins &= floor.heights(depth, cloud.rays[(slice(None), *box)]) > ABOVE_FLOOR
         owners[box][joins] = hold.slot
         best[box][joins] = gap[joins]
     return np.asarray(owners)

@@ -1,7 +1,8 @@
 """Heights of a body, from its 3 x N points in the floor frame."""
 
-from math import nan
+from math import hypot, nan
 
+import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
@@ -18,14 +19,13 @@ def thinned(values: Array) -> Array:
 def quantiles(values: Array, *shares: float) -> list[float]:
     """By rank in an even sample, which is ten times as quick as `numpy.quantile`."""
     ordered = np.sort(thinned(values))
-    return [float(ordered[round(share * (len(ordered) - 1))]) for share in shares]
+    return [ordered.item(round(share * (len(ordered) - 1))) for share in shares]
 
 
 def top_and_support(points: Array, cut: bool) -> tuple[float, float]:
     """The top's height, and that of what the person lies or has their feet on (NaN if hidden)."""
-    x, y, z = thinned(points)
-    lowest, low, high, top = quantiles(z, 0.01, 0.1, 0.9, 0.995)
-    spread = (x.var() + y.var()) ** 0.5
+    lowest, low, high, top = quantiles(points[2], 0.01, 0.1, 0.9, 0.995)
+    spread = _spread(points)
     if high - low > 1.6 * spread:  # upright
         return top, 0.0 if lowest < ON_THE_FLOOR else nan
     # The tenth part, since an arm or a leg may hang from a bed.
@@ -35,11 +35,15 @@ def top_and_support(points: Array, cut: bool) -> tuple[float, float]:
 
 
 def stature_if_standing(points: Array) -> float | None:
-    x, y, z = thinned(points)
-    lowest, shoulders, top = quantiles(z, 0.01, 0.85, 0.998)
+    lowest, shoulders, top = quantiles(points[2], 0.01, 0.85, 0.998)
     stature = min(top, shoulders / 0.79)  # the second, when a hand is raised
-    slenderness = stature / ((x.var() + y.var()) ** 0.5 + 1e-6)
+    slenderness = stature / (_spread(points) + 1e-6)
     # A seated adult is as tall as a child, so a child must be plainly slim and seen to the feet.
     adult = 1.48 < stature < 2.15 and slenderness > 8
     child = 0.9 < stature <= 1.48 and slenderness > 11 and lowest < ON_THE_FLOOR
     return stature if adult or child else None
+
+
+def _spread(points: Array) -> float:
+    """The standard distance from the upright axis, in a fifth of NumPy's time."""
+    return hypot(*(cv2.meanStdDev(row)[1].item() for row in points[:2]))

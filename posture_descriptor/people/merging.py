@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
@@ -17,6 +18,10 @@ class Body:
     points: Array  # 3 x N in the floor frame
     cut: bool
     keys: frozenset[Hashable]
+
+    @property
+    def centroid(self) -> Array:
+        return np.array([cv2.mean(row)[0] for row in self.points])
 
 
 def merged(views: Sequence[tuple[int, View, Pose]]) -> list[Body]:

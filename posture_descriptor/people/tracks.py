@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from math import dist
 from statistics import median
 
 import numpy as np
@@ -33,9 +34,8 @@ class Track:
     def move(self, centre: Array, now: float) -> None:
         elapsed = now - self.last_seen
         # Smooths over about 0.3 s; nobody coasts up or down.
-        self.velocity += ((centre - self.centre) * (1, 1, 0) - self.velocity * elapsed) / (
-            elapsed + 0.3
-        )
+        self.velocity = (centre - self.centre + 0.3 * self.velocity) / (elapsed + 0.3)
+        self.velocity[2] = 0
         self.centre, self.last_seen = centre, now
 
     def measure(self, points: Array, elapsed: float) -> None:
@@ -59,11 +59,12 @@ class Tracker:
         # By the last frame, not this one: nobody has left merely because the camera paused.
         self.tracks = [t for t in self.tracks if self._last_stamp - t.last_seen <= ID_KEPT_FOR]
         self._last_stamp = now
-        pairs = []
+        pairs, places = [], [centre.tolist()[:2] for centre in centres]
         for track in self.tracks:
             reach = min(REACH + REACH_PER_SECOND * (now - track.last_seen), MOST_REACH)
-            for index, centre in enumerate(centres):
-                gap = float(np.hypot(*(centre - track.expected(now))[:2]))
+            expected = track.expected(now).tolist()[:2]
+            for index, place in enumerate(places):
+                gap = dist(place, expected)
                 held = bool(keys[index] & track.keys)
                 if held or gap < reach:
                     pairs.append((not held, gap + 0.1 * (now - track.last_seen), index, track))
