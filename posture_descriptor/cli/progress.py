@@ -3,8 +3,10 @@
 import signal
 import sys
 import tempfile
+import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from typing import Any, TypeVar
 
 T = TypeVar('T')
@@ -42,21 +44,27 @@ def in_parallel(
     # Workers are killed at the end, so cannot be left to remove their own scratch files.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(folder,))
-        try:
-            yield from progress(_in_order(pool, work, items, 2 * workers), len(items), unit)
-        finally:
-            pool.shutdown(kill_workers=True)
+        with closing(_in_order(pool, work, items, 2 * workers)) as results:
+            yield from progress(results, len(items), unit)
 
 
-def _in_order(pool: Any, work: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
-    """Unlike `pool.map`, submits no more than the pool's queue holds, so that it stops cleanly."""
+def _in_order(
+    pool: Any, work: Callable[[T], R], items: Iterable[T], ahead: int
+) -> Generator[R, None, None]:
+    """Like `pool.map`, and then ends the pool at once, also when stopped early."""
     futures: deque[Any] = deque()
-    for item in items:
-        futures.append(pool.submit(work, item))
-        if len(futures) == ahead:
+    try:
+        for item in items:
+            futures.append(pool.submit(work, item))
+            if len(futures) == ahead:
+                yield futures.popleft().result()
+        while futures:
             yield futures.popleft().result()
-    while futures:
-        yield futures.popleft().result()
+    finally:
+        # Killed with work not yet in its queue, which has room for `ahead`, the pool crashes.
+        while not all(future.running() or future.done() for future in futures):
+            time.sleep(0.001)
+        pool.shutdown(kill_workers=True)
 
 
 def _start_worker(scratch_folder: str) -> None:

@@ -21,6 +21,7 @@ def test_a_bar_shows_only_in_a_terminal(monkeypatch):
         assert ('0/3' in stream.getvalue()) == stream.isatty()
 
 
+@pytest.mark.filterwarnings('error::pytest.PytestUnhandledThreadExceptionWarning')
 def test_results_keep_their_order_and_an_error_ends_the_work():
     results = progress.in_parallel(int, [*'123456', 'x', *'7' * 20], 2)
     assert [next(results) for _ in range(6)] == [1, 2, 3, 4, 5, 6]
