@@ -1,6 +1,6 @@
 """Batches for the segmentation network, from a pool of simulated views that keeps being renewed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from training.simulator.snapshots import MOST_PEOPLE, snapshots
 
 WIDTH, HEIGHT = 160, 128
 POOL = 20_000
+TURNED = 0.08
 FEWEST_PIXELS = 25  # of a person who can be told from anything else
 
 
@@ -47,7 +48,7 @@ class Pool:
 
     def __init__(self, rng: Random) -> None:
         self._rng = rng
-        self._snapshots = snapshots(rng, WIDTH, HEIGHT)
+        self._snapshots = snapshots(rng, WIDTH, HEIGHT, turned=TURNED)
         self._views: list[View] = []
         self._losses = np.zeros(POOL)
         self._made = 0
@@ -92,13 +93,9 @@ def _example(rng: Random, view: View) -> Example:
     half = owner[::2, ::2]
     offsets = view.centres[:, half] - cloud.rays[:, ::2, ::2] * cloud.depth[::2, ::2]
 
-    floor, turns = _floor_as_believed(rng, view.floor), 0
-    if floor is None and rng.random() < 0.15 and abs(view.floor.up[2]) < 0.75:
-        turns = int(rng.integers(1, 4))
-        turned = np.rot90(cloud.depth, -turns)[:HEIGHT]
-        depth = np.zeros_like(cloud.depth)
-        depth[:, : turned.shape[1]] = turned
-        cloud, weight = replace(cloud, depth=depth), 0 * weight
+    floor, turns = _floor_as_believed(rng, view.floor), view.floor.quarters or 0
+    if turns:  # the product would turn such an image and look again
+        floor, weight = None, 0 * weight
     channels = network_input(cloud, floor)
     return Example(channels, owner >= FIRST_PERSON, weight, half == FLOOR, offsets, turns)
 

@@ -41,7 +41,7 @@ def losses(network: UNet, batch: list[Tensor]) -> tuple[Tensor, Tensor]:
     misses = functional.smooth_l1_loss(cells[:, 5:], offsets, reduction='none', beta=0.05).sum(1)
     offset_loss = (misses * on_people).sum() / (on_people.sum() + 1)
     turn_loss = functional.cross_entropy(turn_logits.mean((2, 3)), turns)
-    return person_loss, torch.stack([0.7 * floor_loss, 0.6 * offset_loss, 0.1 * turn_loss])
+    return person_loss, torch.stack([0.7 * floor_loss, 0.6 * offset_loss, 0.2 * turn_loss])
 
 
 def export(network: UNet, path: Path) -> None:
@@ -94,7 +94,7 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--steps', type=int, default=20_000)
+    parser.add_argument('--steps', type=int, default=26_000)
     parser.add_argument('--seed', type=int, default=0)
     parser.add_argument(
         '--checkpoint', type=Path, default=Path('out/people.pt'), help='resumed if it exists'

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import cos, radians, sin
+from math import atan2, cos, pi, radians, sin
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.geometry import Pose
 
 ASSUMED_HEIGHT = 1.0
+STEEP = 0.9  # sine of the pitch past which an image has no way up
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,12 @@ class Floor:
         a, b, c = (ahead / np.linalg.norm(ahead)).tolist()
         left = (y * c - z * b, z * a - x * c, x * b - y * a)
         return Pose(np.array([(a, b, c), left, (x, y, z)]), np.array([0, 0, self.height]))
+
+    @property
+    def quarters(self) -> int | None:
+        """Anticlockwise quarter turns that set the image upright; None if it looks steeply down."""
+        x, y, z = self.up.tolist()
+        return round(atan2(x, -y) / (pi / 2)) % 4 if abs(z) < STEEP else None
 
     def heights(self, depth: Array, rays: Array) -> Array:
         """Each pixel's height above the floor."""

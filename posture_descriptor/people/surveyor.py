@@ -1,7 +1,6 @@
 """Runs the network the right way up, and keeps the floor."""
 
 from itertools import cycle
-from math import atan2, pi
 
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.people.floor import Floor
@@ -10,8 +9,7 @@ from posture_descriptor.people.network import Network, Prediction
 from posture_descriptor.results import FloorSource
 
 PIXELS = 160 * 120  # of the cloud that the network is given
-SURELY_TURNED = 0.9
-STEEP = 0.9  # sine of the pitch past which an image has no way up
+SURELY_UPRIGHT = 0.9
 
 
 class Surveyor:
@@ -33,8 +31,8 @@ class Surveyor:
             if self.floors.floor is None:
                 return prediction
         floor, _ = self.floor(given)
-        if abs(floor.up[2]) < STEEP:
-            self._quarters = round(atan2(floor.up[0], -floor.up[1]) / (pi / 2)) % 4
+        if floor.quarters is not None:
+            self._quarters = floor.quarters
         prediction = self._network.predict(cloud, floor, self._quarters, next(self._mirrors))
         if given is None:
             self.floors.search(cloud, prediction.floor, now)
@@ -42,9 +40,9 @@ class Surveyor:
 
     def _without_floor(self, cloud: Cloud) -> Prediction:
         prediction = self._network.predict(cloud, None, self._quarters)
-        if prediction.turns[1:].sum() > SURELY_TURNED:
-            quarters = (self._quarters + int(prediction.turns.argmax())) % 4
+        if further := int(prediction.turns.argmax()):
+            quarters = (self._quarters + further) % 4
             turned = self._network.predict(cloud, None, quarters)
-            if turned.turns[0] > SURELY_TURNED:
+            if turned.turns[0] > SURELY_UPRIGHT:
                 self._quarters, prediction = quarters, turned
         return prediction

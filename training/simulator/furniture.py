@@ -108,8 +108,13 @@ def chair(rng: Random) -> Piece:
         for y in (-width / 2 - 0.02, width / 2 + 0.02):
             parts.append(cushion((-0.03, y, height + 0.2), (depth * 0.8, 0.06, 0.04), 0.4))
             parts.append(box((0.08, y, height + 0.08), (0.03, 0.03, 0.24)))
-    if rng.random() < 0.1:
-        return Piece(parts + moved(clutter.bag(rng, 0.45), (0, 0, height)))
+    if rng.random() < 0.18:
+        things = clutter.bag(rng, 0.45) if rng.random() < 0.6 else clutter.laundry(rng, 0.6)
+        if rng.random() < 0.5:
+            things += moved(
+                clutter.bag(rng, 0.55), (rng.uniform(0, 0.35), rng.normal(0, 0.2), -height)
+            )
+        return Piece(parts + moved(things, (0, 0, height)))
     return Piece(parts, [Spot(np.array([0.14 - depth / 2, 0, height - 0.015]), 0, 'sitting')])
 
 
@@ -139,6 +144,10 @@ def sofa(rng: Random, seats: int | None = None) -> Piece:
         for y in (-(width + arm) / 2, (width + arm) / 2):
             size = (depth + thick, arm, height + rise - lift)
             parts.append(cushion((-thick / 2, y, lift + size[2] / 2), size, soft))
+    if rng.random() < 0.3:  # a folded quilt, or a thick cover
+        size = rng.uniform((0.6 * depth, 0.5 * width, 0.06), (1.1 * depth, width, 0.24))
+        quilt = cushion((depth / 2 - size[0] / 2, 0, height - 0.03), size, rng.uniform(0.3, 0.8))
+        parts.append(crumpled(rng, quilt, rng.uniform(0, 0.015), 0.4))
     sag = rng.uniform(0, 0.014)
     parts = [crumpled(rng, part, sag, 0.5) for part in parts]
     for _ in range(rng.choice([0, 0, 1, 2, 3])):

@@ -39,8 +39,9 @@ def pinhole(width: int, height: int, field_of_view: float) -> Camera:
 
 
 def snapshots(
-    rng: Random, width: int, height: int, postures: dict[str, float] = POSTURES
+    rng: Random, width: int, height: int, postures: dict[str, float] = POSTURES, turned: float = 0
 ) -> Iterator[Snapshot]:
+    """`turned` is the share of the cameras that are on their side or upside down."""
     while True:
         room = Room(rng)
         bodies = [Body(rng) for _ in range(3)]
@@ -53,6 +54,8 @@ def snapshots(
                 place = _place_in_view(rng, viewpoint)
                 place = _at_the_bottom_edge(rng, viewpoint, place) if rng.random() < 0.2 else place
                 parts += moved(clutter.floor_thing(rng), place)
+            if rng.random() < turned and viewpoint.pitch < 45:
+                viewpoint = replace(viewpoint, roll=viewpoint.roll + 90 * rng.integers(1, 4))
             picture = render([room.mesh, Mesh(parts)] if parts else [room.mesh], viewpoint)
             faces_a_cupboard = np.median(picture.depth) < 1.1
             if not faces_a_cupboard:
