@@ -36,8 +36,11 @@ def spotted(frames: Iterable[Frame], model: Path) -> Iterator[tuple[float, str]]
 
 
 def resting(frames: Sequence[Frame], seconds: float) -> list[Frame]:
-    """Three frames back and forth, which keeps the sensor's noise and a little sway."""
-    return list(islice(cycle([frames[i] for i in (0, 1, 2, 1)]), round(seconds * FPS)))
+    """The five stillest frames back and forth, with the sensor's noise and a little sway."""
+    depths = np.array([frame.depth for frame in frames], float)
+    first = np.abs(depths[4:] - depths[:-4]).sum((1, 2)).argmin()
+    loop = [frames[first + offset] for offset in (0, 1, 2, 3, 4, 3, 2, 1)]
+    return list(islice(cycle(loop), round(seconds * FPS)))
 
 
 def streams(rows: Sequence[Row], model: Path, rest: float) -> None:
@@ -49,14 +52,14 @@ def streams(rows: Sequence[Row], model: Path, rest: float) -> None:
         for row in rng.permutation(own):
             clip = list(open_recording(row.recording))
             spans.append((len(frames) / FPS, (len(frames) + len(clip)) / FPS, row.label))
-            frames += clip + resting(clip[::-1], rest)
-        for time, label in spotted(frames + resting(clip[::-1], LATE), model):
+            frames += clip + clip[-1:] * round(rest * FPS)
+        for time, label in spotted(frames + clip[-1:] * round(LATE * FPS), model):
             events += 1
             if hits := [s for s in spans if s[0] <= time <= s[1] + LATE and s[2] == label]:
                 spans.remove(hits[0])
                 delays.append(time - hits[0][1])
     print(
-        f'streams with rests of {rest:g} s: F1 {2 * len(delays) / (events + len(rows)):.3f}, '
+        f'streams with each last frame held for {rest:g} s: F1 {2 * len(delays) / (events + len(rows)):.3f}, '
         f'precision {len(delays) / events:.3f}, recall {len(delays) / len(rows):.3f}, '
         f"reported {np.median(delays):+.2f} s from the recording's end at the median",
         flush=True,
@@ -64,9 +67,9 @@ def streams(rows: Sequence[Row], model: Path, rest: float) -> None:
 
 
 def quiet(rows: Sequence[Row], model: Path) -> None:
-    starts = [list(islice(open_recording(row.recording), 3)) for row in rows[::5]]
-    count = sum(len(list(spotted(resting(start, 5), model))) for start in starts)
-    print(f'at rest: {count} actions in {5 * len(starts)} s')
+    rests = [resting(list(open_recording(row.recording)), 5) for row in rows[::5]]
+    count = sum(len(list(spotted(frames, model))) for frames in rests)
+    print(f'at rest: {count} actions in {5 * len(rests)} s')
     rng, actor = np.random.default_rng(0), Actor((3, 0))
     while actor.duration < 120:
         actor.walk_to(rng.uniform((2.5, -1), (4.5, 1))).stay(rng.uniform(0.5, 3))

@@ -40,9 +40,9 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
     templates = unit(whole[_evenly_chosen(labels)] @ axes)
 
     actions = likeness(unit(whole @ axes), templates)
-    shortened, misses = (
+    varied, misses = (
         likeness(np.array([unit(phases_of(movement) @ axes) for movement in kind]), templates)
-        for kind in (_shortened(movements), _near_misses(movements))
+        for kind in (_varied(movements), _near_misses(movements))
     )
     shown = np.array(labels)[:, None] == np.array(names)
     extents = [departures(movement).max() for movement in movements]
@@ -52,7 +52,7 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
         tuple(names),
         axes,
         templates,
-        naming=_ridge(np.vstack([actions, shortened]), shown, misses[:0]),
+        naming=_ridge(np.vstack([actions, varied]), shown, misses[:0]),
         spotting=_ridge(actions, shown, misses),
         openness=np.array([np.quantile(opens[own], 0.75) for own in shown.T], np.float32),
         least_extent=max(0.6 * float(np.quantile(extents, 0.02)), NOISE),
@@ -91,10 +91,14 @@ def _evenly_chosen(labels: Sequence[str]) -> Array:
     return np.sort(np.argsort(ranks, kind='stable')[:MOST_TEMPLATES])
 
 
-def _shortened(movements: Sequence[Array]) -> Iterator[Array]:
-    """A recording may start late or stop early."""
+def _varied(movements: Sequence[Array]) -> Iterator[Array]:
+    """A recording may start late or stop early, and a performer may do the main part twice."""
     yield from (movement[len(movement) // 5 :] for movement in movements)
     yield from (movement[: len(movement) - len(movement) // 5] for movement in movements)
+    for movement in movements:
+        away = departures(movement)
+        main = np.flatnonzero(away >= 0.6 * away.max())
+        yield np.concatenate([movement[: main[-1] + 1], movement[main[0] :]])
 
 
 def _near_misses(movements: Sequence[Array]) -> Iterator[Array]:

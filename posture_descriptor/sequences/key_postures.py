@@ -18,7 +18,7 @@ NAME = 'posture_'  # and a number from 1
 MOST_POSTURES = 40
 ELBOW_AMONG = 20  # the elbow is sought on the curve for 1 to this many postures
 MOST_FRAMES = 600  # that K-means is given
-NEAR = 0.25  # share of the widest distance within which frames count as repeats of each other
+NEAR = 0.15  # share of the widest distance within which frames count as repeats of each other
 SAME = 0.05  # distance within which postures differ only by noise and sway
 
 
@@ -98,7 +98,7 @@ def _weights(frames: Array, pace: Array) -> Array:
     distances = cdist(frames, frames)
     repeats = np.exp(-((distances / (NEAR * distances.max() + 1e-9)) ** 2)).sum(1)
     brisk = np.quantile(pace, 0.8) + 1e-9
-    return np.asarray(1 / repeats / (pace / brisk + 0.3) ** 2)
+    return np.asarray(1 / repeats / (pace / brisk + 0.6) ** 2)
 
 
 def _elbow(spreads: Array) -> int:

@@ -9,7 +9,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.performance import Performance
 
-BLUR = 0.075, 0.06, 0.05  # shares of the height, the radius and the full turn
+BLUR = 0.075, 0.03, 0.075  # shares of the height, the radius and the full turn
 AXES = 24
 SAMPLE = 1500  # frames from which the axes are found
 
