@@ -150,6 +150,8 @@ def main() -> None:
     parser.add_argument('--out', type=Path, help='a folder for the pictures and JSON')
     parser.add_argument('--only', choices=parts)
     options = parser.parse_args()
+    if not options.data.is_dir():
+        parser.error(f'there is no folder {options.data}: give MSR Action3D as --data')
     logging.basicConfig(level=logging.ERROR)
     train, test = (read_labels(options.data / f'postures_{n}.csv') for n in ('train', 'test'))
     parts = [options.only] if options.only else parts
