@@ -12,7 +12,7 @@ from posture_descriptor.people.surveyor import PIXELS, Surveyor
 
 # The optical axes, in a link that has x forward and z up.
 OPTICAL_IN_LINK = Pose(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]), np.zeros(3))
-ALIKE = cos(radians(20))
+ALIKE, UPRIGHT = cos(radians(20)), cos(radians(82))
 SUNKEN = 0.2  # metres that the floor may lie under that of TF
 LOOK_EVERY_NS = 2 * 10**9
 
@@ -30,12 +30,13 @@ class AxesCheck:
 
     def update(self, frame: Frame, pose: Pose, *, on_floor: bool) -> None:
         """`pose` is of the depth's frame in one with z up, which may lie `on_floor`."""
-        if self._looked_ns is None and _is_level_link(pose):
+        # Until a floor is seen, only the name can tell a link from a camera that looks up.
+        if self._looked_ns is None and 'optical' not in frame.frame_id and _is_level_link(pose):
             self.correction = OPTICAL_IN_LINK
         if self._looked_ns is None or abs(frame.stamp_ns - self._looked_ns) >= LOOK_EVERY_NS:
             self._looked_ns = frame.stamp_ns
             if not self._settled and (seen := _floor_in(frame)):
-                self._compare(seen, pose, on_floor)
+                self._compare(seen, frame, pose, on_floor)
         if self.contradicted:
             self._warn(
                 f'TF contradicts the floor that {frame.frame_id} sees, so that floor is used: '
@@ -47,16 +48,27 @@ class AxesCheck:
                 'of depth. That is corrected here; better, have the camera name an optical frame'
             )
 
-    def _compare(self, seen: Floor, pose: Pose, on_floor: bool) -> None:
+    def _compare(self, seen: Floor, frame: Frame, pose: Pose, on_floor: bool) -> None:
+        # Where no floor is in view, a wall may be taken for it. That is no evidence against TF.
+        doubtful = _is_wall_or_ceiling(seen, Floor.beneath(pose @ self.correction), frame)
         for correction in (IDENTITY, OPTICAL_IN_LINK):
             told = Floor.beneath(pose @ correction)
-            if told.up @ seen.up > ALIKE:
+            if told.up @ seen.up > ALIKE and (
+                not doubtful or abs(seen.height - told.height) < SUNKEN
+            ):
                 self.correction = correction
                 # A plane above that of TF may be a table, but nothing lies under the floor.
                 self.contradicted = on_floor and seen.height > told.height + SUNKEN
                 self._settled = not self.contradicted
                 return
-        self.contradicted = on_floor
+        self.contradicted = on_floor and not doubtful
+
+
+def _is_wall_or_ceiling(plane: Floor, floor: Floor, frame: Frame) -> bool:
+    """Whether it stands on that floor or faces it, with all that is in view above the floor."""
+    cloud, facing = frame.cloud(PIXELS // 16), plane.up @ floor.up
+    above = floor.heights(cloud.depth, cloud.rays)[cloud.valid] > -2 * SUNKEN
+    return bool((abs(facing) < UPRIGHT or facing < -ALIKE) and above.mean() > 0.96)
 
 
 def _is_level_link(pose: Pose) -> bool:

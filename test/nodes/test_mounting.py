@@ -30,8 +30,9 @@ def test_an_x_forward_link_is_corrected_and_named(can_see_floor):
     assert 'camera has x forward' in warning
 
 
-def test_so_is_one_that_looks_steeply_down():
-    steep = replace(ON_A_WALL, position=(0, 0, 2.4), pitch=52)
+@pytest.mark.parametrize('pitch', [52, 88])
+def test_so_is_one_that_looks_steeply_down(pitch):
+    steep = replace(ON_A_WALL, position=(0, 0, 2.4), pitch=pitch)
     check, _ = checked(steep, next(film([], viewpoint=steep, seconds=1)), link=True)
     assert check.correction is OPTICAL_IN_LINK
 
@@ -43,7 +44,9 @@ def test_a_pose_that_the_floor_contradicts_is_not_trusted(wrong):
     assert 'TF contradicts the floor' in warning
 
 
-def test_a_head_that_sees_no_floor_is_trusted():
-    raised = replace(ON_A_WALL, pitch=-20)
-    check, warnings = checked(raised, next(film([], viewpoint=raised, seconds=1)))
+@pytest.mark.parametrize('turn', [{}, {'yaw': 80}, {'pitch': -80}, {'roll': 90}])
+def test_a_head_that_sees_no_floor_is_trusted(turn):
+    raised = replace(ON_A_WALL, **{'pitch': -30} | turn)
+    frame = replace(next(film([], viewpoint=raised, seconds=1)), frame_id='head_optical_frame')
+    check, warnings = checked(raised, frame)
     assert (check.correction, check.contradicted, warnings) == (IDENTITY, False, [])
