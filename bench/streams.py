@@ -59,7 +59,8 @@ def streams(rows: Sequence[Row], model: Path, rest: float) -> None:
                 spans.remove(hits[0])
                 delays.append(time - hits[0][1])
     print(
-        f'streams with each last frame held for {rest:g} s: F1 {2 * len(delays) / (events + len(rows)):.3f}, '
+        f'streams with each last frame held for {rest:g} s: '
+        f'F1 {2 * len(delays) / (events + len(rows)):.3f}, '
         f'precision {len(delays) / events:.3f}, recall {len(delays) / len(rows):.3f}, '
         f"reported {np.median(delays):+.2f} s from the recording's end at the median",
         flush=True,

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from posture_descriptor.sequences.strides import AHEAD, LEFT, Bout, bouts_of
 SIDES = {1: 'left', -1: 'right'}
 BAND_WEIGHTS = 0.8, 0.15, 0.05  # feet, shins and knees
 SIDEWAYS_WEIGHT = 0.25
+PASSING = 0.28  # steps from mid-step, in which the legs are hard to tell apart and count little
 FEWEST_PHASES = 3  # at which a half-cycle and the next are both seen
 LOWEST_RATE = 8  # frames a second
 
@@ -130,6 +130,10 @@ def _mirror_differences(run: Steps) -> Array:
     # A camera sees the body's near side, which shifts everything sideways by about the same.
     differences[..., LEFT] -= mean_of_seen(differences[..., LEFT].swapaxes(0, 1))[:, None]
     differences[..., LEFT] *= SIDEWAYS_WEIGHT * run.facing**2
+    # Passing the camera turns the near side too. Two differences in a row cancel that drift.
+    steadied = (differences[:-1] + differences[1:]) / 2
+    if 2 * _seen_phases(steadied) > len(run.phases):
+        differences = steadied
     # A foot that lands further ahead lengthens its own step and shortens the next.
     return np.asarray(2 * differences / run.length)
 
@@ -141,12 +145,9 @@ def _seen_phases(differences: Array) -> int:
 def _index(compared: Sequence[tuple[Steps, Array]]) -> float:
     """Differences are averaged with their signs first, so that chance unevenness cancels."""
     squares, counts = [], []
-    for _, alike in groupby(sorted(compared, key=_first_phase), _first_phase):
-        pairs = np.concatenate([differences for _, differences in alike])
+    for phases in {tuple(run.phases) for run, _ in compared}:
+        pairs = np.concatenate([d for run, d in compared if tuple(run.phases) == phases])
+        passing = abs(np.array(phases) - 0.5) < PASSING
         squares.append(np.nansum(mean_of_seen(pairs) ** 2, 2) @ BAND_WEIGHTS)
-        counts.append(np.isfinite(pairs[:, :, 0, AHEAD]).sum(0))
+        counts.append(np.isfinite(pairs[:, :, 0, AHEAD]).sum(0) * np.where(passing, 0.1, 1))
     return float(np.sqrt(np.average(np.concatenate(squares), weights=np.concatenate(counts))))
-
-
-def _first_phase(compared: tuple[Steps, Array]) -> float:
-    return float(compared[0].phases[0])

@@ -13,10 +13,12 @@ from posture_descriptor.describer import Describer
 from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.results import Description, Person
+from posture_descriptor.sequences.feet import with_feet
 from posture_descriptor.settings import DescribeSettings
 
 MAX_FRAMES = 54_000  # half an hour at 30 fps
 KEPT_POINTS = 2000
+FEET_PIXELS = 320 * 240
 DEFAULT_GRID = Grid(20, 10, 10)
 
 
@@ -63,7 +65,7 @@ class Performance:
 
         def described() -> Iterator[tuple[Description, Mapping[int, Array]]]:
             for frame in frames:
-                yield describer.describe(frame), describer.points if with_points else {}
+                yield describer.describe(frame), _points(describer, frame) if with_points else {}
 
         return cls._gathered(described(), person)
 
@@ -101,6 +103,15 @@ class Performance:
 def check_length(frames: int) -> None:
     if frames > MAX_FRAMES:
         raise InputError(f'it has more than {MAX_FRAMES} frames: cut it into shorter recordings')
+
+
+def _points(describer: Describer, frame: Frame) -> Mapping[int, Array]:
+    view = describer.view
+    if view is None or view.floor_source == 'assumed' or not describer.points:
+        return describer.points
+    cloud = frame.cloud(FEET_PIXELS)
+    everything = view.floor.camera_pose.apply(cloud.points(np.flatnonzero(cloud.valid)))
+    return {key: with_feet(points, everything) for key, points in describer.points.items()}
 
 
 def _chosen(people: Mapping[int, list[_Row]], person: int | None) -> list[_Row]:

@@ -11,7 +11,7 @@ from posture_descriptor.descriptor import HEIGHT_PER_STATURE
 from posture_descriptor.sequences.performance import Performance
 
 # Shares of stature: feet, shins, knees, hips and trunk.
-BANDS = 0.0, 0.11, 0.22, 0.34, 0.55, 0.8
+BANDS = 0.015, 0.11, 0.22, 0.34, 0.55, 0.8
 FEET, LEG_BANDS = 0, 3
 REAR, FRONT = 0, 1
 AHEAD, LEFT = 0, 1

@@ -9,6 +9,7 @@ from posture_descriptor import InputError, Performance, measure_gait, open_recor
 from posture_descriptor.sequences.gait import TooLittleWalkingError
 from training.simulator.film import LEVEL, film
 from training.simulator.shapes import moved, turn
+from training.simulator.walks import Walk
 
 WAYS = {'towards': ((5, 0), 180), 'across': ((3.5, -1.5), 90), 'away': ((2.2, 0), 0)}
 
@@ -32,6 +33,15 @@ def test_a_longer_step_shows_on_its_side(way, asymmetry):
     left, right = (gait.mean('length', side) for side in ('left', 'right'))
     assert 2 * (left - right) / (left + right) == pytest.approx(asymmetry, rel=0.4)
     assert gait.symmetry_index == pytest.approx(abs(asymmetry), rel=0.35)
+
+
+def test_a_walk_across_a_room():
+    walk = Walk((3.6, -1.5), 90, steps=4.6, asymmetry=0.2)
+    gait = measure_gait(Performance.of(film([walk], fps=15), with_points=True))
+    strikes = np.array([time for time, _ in walk.strikes])
+    assert len(gait.steps) >= 4
+    assert all(abs(strikes - step.time).min() < 0.05 for step in gait.steps)
+    assert gait.mean('length', 'left') > 1.1 * gait.mean('length', 'right')
 
 
 def test_a_mirror_swaps_the_sides_and_keeps_the_index():
