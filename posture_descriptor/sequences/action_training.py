@@ -105,7 +105,7 @@ def _near_misses(movements: Sequence[Array]) -> Iterator[Array]:
     """What else a stream is cut into: parts of an action, and stretches that run into the next."""
     rng = np.random.default_rng(0)
     for movement in movements:
-        other = movements[rng.integers(len(movements))]
+        other = movements[int(rng.integers(len(movements)))]
         head, tail, first, second = (
             max(round(len(whole) * rng.uniform(0.3, 0.7)), 2)
             for whole in (movement, movement, movement, other)

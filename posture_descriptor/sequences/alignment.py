@@ -88,7 +88,7 @@ def align(first: Performance, second: Performance) -> Alignment:
         if len(performance.times) < 2:
             raise InputError('a performance needs the person in two frames or more')
     count = max(len(first.times), len(second.times))
-    clocks = [np.linspace(*item.times[[0, -1]], count) for item in (first, second)]
+    clocks = [np.linspace(item.times[0], item.times[-1], count) for item in (first, second)]
     # On clocks of equal length, the diagonal is an even stretch of one onto the other.
     ours, theirs = (
         resampled(places, item.times, clock)

@@ -9,13 +9,12 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.performance import Performance
-from posture_descriptor.sequences.steps import Steps, mean_of_seen, steps_of
+from posture_descriptor.sequences.steps import PASSING, Steps, mean_of_seen, steps_of, within
 from posture_descriptor.sequences.strides import AHEAD, LEFT, Bout, bouts_of
 
 SIDES = {1: 'left', -1: 'right'}
 BAND_WEIGHTS = 0.8, 0.15, 0.05  # feet, shins and knees
 SIDEWAYS_WEIGHT = 0.25
-PASSING = 0.28  # steps from mid-step, in which the legs are hard to tell apart and count little
 FEWEST_PHASES = 3  # at which a half-cycle and the next are both seen
 LOWEST_RATE = 8  # frames a second
 
@@ -147,7 +146,7 @@ def _index(compared: Sequence[tuple[Steps, Array]]) -> float:
     squares, counts = [], []
     for phases in {tuple(run.phases) for run, _ in compared}:
         pairs = np.concatenate([d for run, d in compared if tuple(run.phases) == phases])
-        passing = abs(np.array(phases) - 0.5) < PASSING
+        passing = within(np.array(phases), PASSING)
         squares.append(np.nansum(mean_of_seen(pairs) ** 2, 2) @ BAND_WEIGHTS)
         counts.append(np.isfinite(pairs[:, :, 0, AHEAD]).sum(0) * np.where(passing, 0.1, 1))
     return float(np.sqrt(np.average(np.concatenate(squares), weights=np.concatenate(counts))))

@@ -41,6 +41,7 @@ class Spotter:
         self._needed = min(max(len(model.labels) ** -0.5, 0.2), 0.6)
         self._shapes: deque[Array] = deque(maxlen=model.window)
         self._speeds: deque[float] = deque(maxlen=2 * REACH + 1)
+        self._last: tuple[float, Array] | None = None
         self._restart(0.0)
 
     def update(self, occupancy: Array, stamp: float) -> list[Spotted]:
@@ -59,7 +60,7 @@ class Spotter:
 
     def _restart(self, stamp: float) -> None:
         self._origin, self._ticks = stamp, 0
-        self._last: tuple[float, Array] | None = None
+        self._last = None
         self._pauses = [0]
         self._shapes.clear()
         self._speeds.clear()

@@ -20,7 +20,8 @@ MISSED = 1.6  # an interval of this many usual ones hides a step
 SHORTEST_STEP, LEAST_WAY = 0.15, 0.5  # metres
 # Steps from a heel strike, while that leg is the front one, and later while it is the rear one.
 LANDING, LEAVING = np.linspace(-0.2, 0.45, 14), np.linspace(0.6, 1.1, 11)
-PLANTED = 0.05, 0.9
+PLANTED = -0.01, 0.91
+PASSING = 0.22, 0.55  # the other leg swings by, and is hard to tell apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,7 @@ def _measured(bout: Bout, times: Array, period: float) -> Steps | None:
     half_cycles = half_cycles.reshape(*at.shape, *followed.shape[1:])
     half_cycles[(at < count[0]) | (at > count[-1])] = np.nan
     feet = half_cycles[:, :, FEET, AHEAD] + np.interp(at, count, even)
-    places = mean_of_seen(feet[:, (PLANTED[0] <= phases) & (phases <= PLANTED[1])].T)
+    places = mean_of_seen(feet[:, within(phases, PLANTED) & ~within(phases, PASSING)].T)
     if (seen := np.isfinite(places)).sum() > 2:  # the trunk's near side shifts as it passes by
         length = float(np.polyfit(numbers[seen], places[seen], 1)[0])
 
@@ -95,6 +96,10 @@ def _measured(bout: Bout, times: Array, period: float) -> Steps | None:
     vote = (apart[..., LEFT] * apart[..., AHEAD]).sum(1) @ np.cos(np.pi * count)
     sides = (1 if vote > 0 else -1) * (-1) ** numbers
     return Steps(times, sides, phases, half_cycles, places, period, length, bout.facing)
+
+
+def within(phases: Array, span: tuple[float, float]) -> Array:
+    return (span[0] < phases) & (phases < span[1])
 
 
 def mean_of_seen(values: Array) -> Array:

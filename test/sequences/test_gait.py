@@ -27,7 +27,8 @@ def test_an_even_walk(way):
     assert gait.symmetry_index < 0.06
 
 
-@pytest.mark.parametrize(('way', 'asymmetry'), [('towards', 0.1), ('across', -0.1), ('away', 0.3)])
+# Along the line of sight, the sensor's depth comes in steps of up to a tenth of the walker's.
+@pytest.mark.parametrize(('way', 'asymmetry'), [('towards', 0.2), ('across', -0.1), ('away', 0.3)])
 def test_a_longer_step_shows_on_its_side(way, asymmetry):
     gait = measure_gait(performed(walking(*WAYS[way], asymmetry=asymmetry)[1]))
     left, right = (gait.mean('length', side) for side in ('left', 'right'))
@@ -45,7 +46,7 @@ def test_a_walk_across_a_room():
 
 
 def test_a_mirror_swaps_the_sides_and_keeps_the_index():
-    frames = walking(*WAYS['towards'], asymmetry=0.1)[1]
+    frames = walking(*WAYS['towards'], asymmetry=0.2)[1]
     gait = measure_gait(performed(frames))
     mirrored = measure_gait(performed([replace(f, depth=f.depth[:, ::-1].copy()) for f in frames]))
     assert all(a.side != b.side for a, b in zip(gait.steps, mirrored.steps, strict=True))
