@@ -94,7 +94,7 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--steps', type=int, default=26_000)
+    parser.add_argument('--steps', type=int, default=22_000)
     parser.add_argument('--seed', type=int, default=0)
     parser.add_argument(
         '--checkpoint', type=Path, default=Path('out/people.pt'), help='resumed if it exists'

@@ -31,7 +31,8 @@ def main(arguments: list[str] | None = None) -> int:
         arguments = sys.argv[1:]
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files go
     options = parser_for(arguments).parse_args(arguments)
-    logging.basicConfig(format=over_bar('%(message)s'), level=logging.INFO)
+    logging.basicConfig(format=over_bar('%(message)s'))
+    logging.getLogger('posture_descriptor').setLevel(logging.INFO)
     try:
         import_module(f'{__package__}.{options.command}').main(options)
         sys.stdout.flush()

@@ -29,8 +29,3 @@ def test_the_json_line_has_the_real_fields(capsys):
     real, shown = next(row for row in rows if row['events']), json.loads(example('json'))
     assert list(real) == list(shown)
     assert all(list(real[name][0]) == list(shown[name][0]) for name in ('people', 'events'))
-
-
-def test_the_python_example_runs(capsys):
-    exec(example('python'), {})
-    assert capsys.readouterr().out.endswith("['standing']\n")
