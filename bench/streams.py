@@ -38,7 +38,8 @@ def spotted(frames: Iterable[Frame], model: Path) -> Iterator[tuple[float, str]]
 def resting(frames: Sequence[Frame], seconds: float) -> list[Frame]:
     """The five stillest frames back and forth, with the sensor's noise and a little sway."""
     depths = np.array([frame.depth for frame in frames], float)
-    first = np.abs(depths[4:] - depths[:-4]).sum((1, 2)).argmin()
+    changes = np.abs(np.diff(depths, axis=0)).sum((1, 2))
+    first = np.convolve(changes, np.ones(4), 'valid').argmin()
     loop = [frames[first + offset] for offset in (0, 1, 2, 3, 4, 3, 2, 1)]
     return list(islice(cycle(loop), round(seconds * FPS)))
 

@@ -45,6 +45,11 @@ def openness(movement: Array) -> float:
     return float(away[-1] / (away.max() + 1e-9))
 
 
+def size_of(movement: Array) -> tuple[float, float]:
+    """How far it departs from its start, and the seconds that it lasts."""
+    return float(departures(movement).max()), len(trimmed(movement)) / RATE
+
+
 def trimmed(movement: Array) -> Array:
     """Without the stillness before and after."""
 

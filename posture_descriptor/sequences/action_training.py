@@ -14,6 +14,7 @@ from posture_descriptor.sequences.action_features import (
     movement_of,
     openness,
     phases_of,
+    size_of,
     trimmed,
     unit,
 )  # fmt: skip
@@ -45,7 +46,7 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
         for kind in (_varied(movements), _near_misses(movements))
     )
     shown = np.array(labels)[:, None] == np.array(names)
-    extents = [departures(movement).max() for movement in movements]
+    sizes = np.array([size_of(movement) for movement in movements])
     opens = np.array([openness(movement) for movement in movements])
     return ActionModel(
         performances[0].grid,
@@ -55,7 +56,8 @@ def train_actions(performances: Sequence[Performance], labels: Sequence[str]) ->
         naming=_ridge(np.vstack([actions, varied]), shown, misses[:0]),
         spotting=_ridge(actions, shown, misses),
         openness=np.array([np.quantile(opens[own], 0.75) for own in shown.T], np.float32),
-        least_extent=max(0.6 * float(np.quantile(extents, 0.02)), NOISE),
+        sizes=np.array([np.quantile(sizes[own], 0.25, axis=0) for own in shown.T], np.float32),
+        least_extent=max(0.6 * float(np.quantile(sizes[:, 0], 0.02)), NOISE),
         longest=max(map(len, movements)) / RATE,
     )
 

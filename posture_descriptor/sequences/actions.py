@@ -25,7 +25,7 @@ from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.warping import likeness
 
 KIND, VERSION = 'action model', 1
-ARRAYS = 'axes', 'templates', 'naming', 'spotting', 'openness'
+ARRAYS = 'axes', 'templates', 'naming', 'spotting', 'openness', 'sizes'
 COARSEST = Grid(8, 5, 8)
 LONGEST_ACTION = 30  # seconds
 DECISIVENESS = 10.0  # turns scores into probabilities
@@ -40,6 +40,7 @@ class ActionModel:
     naming: Array  # examples x labels: which action a movement is, given that it is one
     spotting: Array  # the same: whether a stretch of a stream is this action, whole and alone
     openness: Array  # for each label, what three in four of its examples stay under
+    sizes: Array  # labels x (extent, seconds), which three in four of its examples exceed
     least_extent: float  # a movement that changes the shape less is no action
     longest: float  # seconds
 
@@ -47,7 +48,7 @@ class ActionModel:
     def load(cls, path: str | Path) -> 'ActionModel':
         with open_archive(Path(path).expanduser(), KIND, VERSION) as arrays:
             parts = [arrays[name].astype(np.float32) for name in ARRAYS]
-            axes, templates, naming, spotting, openness = parts
+            axes, templates, naming, spotting, openness, sizes = parts
             grid, labels = Grid(*arrays['grid'].tolist()), tuple(map(str, arrays['labels']))
             extent, longest = map(float, arrays['limits'])
             if not (
@@ -55,13 +56,16 @@ class ActionModel:
                 and templates.shape[1] == PHASES
                 and naming.shape == spotting.shape == (len(templates), len(labels))
                 and openness.shape == (len(labels),)
+                and sizes.shape == (len(labels), 2)
                 and naming.size
                 and all(np.isfinite(array).all() for array in parts)
                 and extent > 0
                 and 0 < longest <= LONGEST_ACTION
             ):
                 raise ValueError('its arrays do not fit together')
-        return cls(grid, labels, axes, templates, naming, spotting, openness, extent, longest)
+        return cls(
+            grid, labels, axes, templates, naming, spotting, openness, sizes, extent, longest
+        )
 
     def save(self, path: str | Path) -> None:
         arrays = {name: getattr(self, name) for name in ARRAYS}

@@ -17,6 +17,7 @@ from posture_descriptor.sequences.action_features import (
     departures,
     lengths,
     openness,
+    size_of,
 )  # fmt: skip
 from posture_descriptor.sequences.actions import ActionModel
 from posture_descriptor.sequences.shapes import shapes_of
@@ -24,6 +25,7 @@ from posture_descriptor.sequences.shapes import shapes_of
 STILL = 0.6  # share of the model's least extent
 REACH = 2  # ticks to each side in which a pause is the slowest
 MOST_STARTS = 3  # tried for each ending
+LEAST_SIZE = 0.5, 0.5  # shares of an action's extent and duration; less is a twitch
 OPEN_PENALTY, MOST_OPENNESS = 1.5, 0.25  # for ending further from the start than the examples do
 
 
@@ -88,6 +90,8 @@ class Spotter:
         movements.sort(key=lambda movement: float(lengths((movement[-1] - movement[0]).ravel())))
         movements = movements[:MOST_STARTS]
         excess = np.array([openness(movement) for movement in movements])[:, None] - model.openness
+        for row, movement in zip(excess, movements, strict=True):
+            row[(size_of(movement) < model.sizes * LEAST_SIZE).any(1)] = np.inf
         hopeful = np.flatnonzero(excess.min(1) < MOST_OPENNESS)
         if not len(hopeful):
             return []

@@ -76,7 +76,7 @@ def test_a_stored_model_opens_whole_and_still_names_its_actions(tmp_path):
     assert [model.predict(performed(gesturing(n, seed=1)))[0] for n in GESTURES] == [*GESTURES]
 
 
-@pytest.mark.parametrize('name', ['axes', 'templates', 'naming', 'openness', 'labels', 'limits'])
+@pytest.mark.parametrize('name', ['axes', 'templates', 'naming', 'sizes', 'labels', 'limits'])
 def test_a_damaged_model_is_refused(tmp_path, name):
     with np.load(STORED) as stored:
         np.savez(tmp_path / 'a.npz', **dict(stored) | {name: stored[name][1:]})

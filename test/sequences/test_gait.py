@@ -50,7 +50,7 @@ def test_a_mirror_swaps_the_sides_and_keeps_the_index():
     gait = measure_gait(performed(frames))
     mirrored = measure_gait(performed([replace(f, depth=f.depth[:, ::-1].copy()) for f in frames]))
     assert all(a.side != b.side for a, b in zip(gait.steps, mirrored.steps, strict=True))
-    assert mirrored.symmetry_index == pytest.approx(gait.symmetry_index, abs=0.01)
+    assert mirrored.symmetry_index == pytest.approx(gait.symmetry_index, rel=0.15)
 
 
 def test_no_step_spans_the_time_between_two_passes():

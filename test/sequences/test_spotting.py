@@ -39,6 +39,12 @@ def test_quiet_while_the_person_does_other_things(spot):
     assert spot(film([actor], viewpoint=SMALL, segmented=True, fps=10)) == []
 
 
+def test_a_twitch_is_no_action(spot):
+    part = gesturing('left_up')[6:11]
+    frames = [*part, *part[-2:0:-1]] * 5
+    assert spot(restamped(frames, [index / 15 for index in range(len(frames))])) == []
+
+
 def test_halves_on_either_side_of_a_gap_make_no_action(spot):
     frames = gesturing('left_up', rest=1.5)
     stamps = [frame.stamp_ns / 1e9 for frame in frames]
