@@ -101,6 +101,20 @@ def one_subject_out(name: str, rows: Sequence[Row]) -> None:
     show_accuracy(f'{name}, one subject out', errors, len(rows))
 
 
+def directions(train: Sequence[Row], test: Sequence[Row]) -> None:
+    """Drawing a circle, an X and a tick, and each of them played backwards as a further action."""
+
+    def both_ways(rows: Sequence[Row]) -> tuple[list[Performance], list[str]]:
+        drawing = [row for row in rows if row.label.startswith('draw')]
+        takes = [performance(row.recording) for row in drawing]
+        takes += [replace(take, occupancy=take.occupancy[::-1]) for take in takes]
+        return takes, [row.label + way for way in ('', ' backwards') for row in drawing]
+
+    model, (takes, labels) = train_actions(*both_ways(train)), both_ways(test)
+    errors = sum(model.predict(take)[0] != label for take, label in zip(takes, labels, strict=True))
+    show_accuracy(f'MSR, {len(model.labels)} drawing actions with directions', errors, len(takes))
+
+
 def accuracy(train: list[Row], test: list[Row], utd: Path) -> None:
     performance.cache_clear()
     start = time.process_time()
@@ -109,6 +123,7 @@ def accuracy(train: list[Row], test: list[Row], utd: Path) -> None:
     show_accuracy('MSR, subjects 1-5 train', wrong(model, test), len(test))
     odd, even = ([row for row in train + test if int(row.subject) % 2 == n] for n in (1, 0))
     show_accuracy('MSR, odd subjects train', wrong(trained(odd), even), len(even))
+    directions(train, test)
     one_subject_out('MSR subjects 1-5', train)
     rows = [Row(path, *path.stem.split('_')[:2]) for path in sorted(utd.glob('a*_s*_t*.npz'))]
     one_subject_out(f'UTD-MHAD, {len({row.label for row in rows})} actions', rows)
@@ -118,7 +133,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--data', type=Path, default=DATA, help='has msr_action3d, utd_mhad, gait')
     parser.add_argument('--only', choices=PARTS, nargs='+', default=PARTS)
-    parser.add_argument('--walks', type=int, default=60, help='simulated, for each condition')
+    parser.add_argument('--walks', type=int, default=40, help='simulated, for each condition')
     options = parser.parse_args()
     msr = options.data / 'msr_action3d'
     train, test = (read_labels(msr / f'actions_{name}.csv') for name in ('train', 'test'))
