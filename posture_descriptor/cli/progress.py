@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 T = TypeVar('T')
 R = TypeVar('R')
-DELAY = 1.0  # seconds; shorter work shows no bar
 
 
 def progress(
@@ -21,7 +20,7 @@ def progress(
     if sys.stderr.isatty():
         from tqdm import tqdm
 
-        items = tqdm(items, label, total, leave=False, unit=unit, delay=DELAY)
+        items = tqdm(items, label, total, leave=False, unit=unit)
     yield from items
 
 

@@ -10,6 +10,7 @@ from posture_descriptor.results import FloorSource
 
 SAMPLE, FEWEST, GUESSES = 400, 25, 48
 NARROWEST = 0.05  # metres of spread across a patch that can fix a plane
+LOWEST, HIGHEST = 0.08, 4.0  # metres up to a camera; a farther plane is more likely a wall
 SUNKEN = 0.04  # share of the scene that may seem to lie under the floor: noise and reflections
 STEP = 0.25  # metres from the floor to the lowest bed
 RAISED_AFTER = 10.0  # seconds before a higher plane replaces a floor that is out of sight
@@ -80,7 +81,7 @@ def _refined(points: Array, guess: Floor) -> Floor | None:
     near -= middle[:, None]
     variances, axes = np.linalg.eigh(near @ near.T / near.shape[1])
     height = -float(axes[:, 0] @ middle)
-    if variances[1] < NARROWEST**2 or abs(height) < 0.08:
+    if variances[1] < NARROWEST**2 or not LOWEST < abs(height) < HIGHEST:
         return None
     return Floor(axes[:, 0] * np.sign(height), abs(height))
 

@@ -1,6 +1,9 @@
 """Runs the network the right way up, and keeps the floor."""
 
 from itertools import cycle
+from math import inf
+
+import numpy as np
 
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.people.floor import Floor
@@ -10,6 +13,8 @@ from posture_descriptor.results import FloorSource
 
 PIXELS = 160 * 120  # of the cloud that the network is given
 SURELY_UPRIGHT = 0.9
+DOUBTED_EVERY, ON_THE_PLANE = 0.9, 0.1  # seconds, metres
+PLAINLY_IN_VIEW, AGREED = 0.2, 0.35  # shares of the image, and of the plane
 
 
 class Surveyor:
@@ -17,6 +22,7 @@ class Surveyor:
         self.floors = FloorFinder()
         self._network = Network()
         self._quarters = 0
+        self._doubted = -inf
         self._mirrors = cycle((False, True))  # so that beliefs average two opinions
 
     def floor(self, given: Floor | None) -> tuple[Floor, FloorSource]:
@@ -36,7 +42,21 @@ class Surveyor:
         prediction = self._network.predict(cloud, floor, self._quarters, next(self._mirrors))
         if given is None:
             self.floors.search(cloud, prediction.floor, now)
+            if floor.quarters is None and self._is_a_wall(cloud, floor, now):
+                self.floors = FloorFinder()
+                return self.survey(cloud, None, now)
         return prediction
+
+    def _is_a_wall(self, cloud: Cloud, floor: Floor, now: float) -> bool:
+        """A bare wall looks like a floor seen from above, until someone stands in front of it.
+        The network believes the floor that it is told, so it is asked without one."""
+        if abs(now - self._doubted) < DOUBTED_EVERY:
+            return False
+        self._doubted = now
+        depth = cloud.depth[::2, ::2]
+        on_it = np.abs(floor.heights(depth, cloud.rays[:, ::2, ::2])) < ON_THE_PLANE
+        agreed = self._network.predict(cloud, None, self._quarters).floor[on_it]
+        return bool(on_it.mean() > PLAINLY_IN_VIEW and agreed.mean() < AGREED)
 
     def _without_floor(self, cloud: Cloud) -> Prediction:
         prediction = self._network.predict(cloud, None, self._quarters)

@@ -14,7 +14,6 @@ class Terminal(io.StringIO):
 
 
 def test_a_bar_shows_only_in_a_terminal(monkeypatch):
-    monkeypatch.setattr(progress, 'DELAY', 0)
     for stream in (Terminal(), io.StringIO()):
         monkeypatch.setattr(sys, 'stderr', stream)
         assert list(progress.in_parallel(abs, [-1, 2, -3], 1)) == [1, 2, 3]

@@ -62,3 +62,17 @@ def test_a_given_height_and_pitch_are_used():
     report = reports(frames, camera_height=1.3, camera_pitch=-16)[-1]
     assert (report.scene.floor_source, labels(report)) == ('given', ['standing'])
     assert report.postures[0].person.top_height == pytest.approx(1.75, abs=0.06)
+
+
+def test_a_bare_wall_is_not_the_floor_of_someone_who_walks_in_front_of_it():
+    viewpoint = replace(WALL, position=(3.2, 0, 1.4), pitch=0)
+    actor = Actor((4.9, 2.4), heading=-90).walk_to((4.9, 0)).stay(1.5)
+    report = watched(actor, viewpoint=viewpoint)[-1]
+    assert (report.scene.floor_source, len(report.postures)) == ('assumed', 1)
+
+
+def test_a_floor_seen_from_the_ceiling_stays_the_floor():
+    viewpoint = replace(WALL, position=(2.6, 0, 2.6), pitch=80)
+    seen = watched(Actor((3, 0), heading=100, posture='lying').stay(3), viewpoint=viewpoint)
+    assert {report.scene.floor_source for report in seen} == {'seen'}
+    assert labels(seen[-1]) == ['lying']
