@@ -3,6 +3,8 @@
 from support.ros import LATCHED  # isort: skip
 
 from dataclasses import replace
+from itertools import count
+from time import monotonic
 
 from sensor_msgs.msg import CameraInfo
 from support import drivers
@@ -46,18 +48,22 @@ class Rig:
         self._connections = 0
 
     def connect(self, manner=drivers.plain, qos=100, frame=None):
-        """A new camera, which sends one frame until the whole chain answers. That is stamped late,
-        so whatever is played next starts from fresh state."""
+        """A new camera, which repeats one frame until the whole chain has answered the last. Those
+        are stamped late, so whatever is played next starts from fresh state."""
         self._connections += 1
         (frame,) = later([frame or scene()[0]], 10**7 * self._connections)
-        image, info = manner(frame)
         self.disconnect()
-        self.camera = self.graph.node.create_publisher(type(image), self._topic, qos)
+        self.camera = self.graph.node.create_publisher(type(manner(frame)[0]), self._topic, qos)
+        self.answers.clear()
+        attempts = count()
 
         def answered():
+            image, info = manner(*later([frame], next(attempts) / 1000))
             self.send(image, info)
-            self.graph.wait(0.1)
-            return stamp_ns_of(image) in map(stamp_ns_of, self.answers[-1:])
+            end = monotonic() + (2 if self.answers else 0.1)
+            while not (done := self._has_answered(stamp_ns_of(image))) and monotonic() < end:
+                self.graph.wait(0.02)
+            return done
 
         self.graph.until(answered, 'a first answer')
         self.graph.wait(0.1)
@@ -79,9 +85,12 @@ class Rig:
         return self.answer_to(stamp_ns_of(image))
 
     def answer_to(self, stamp_ns):
-        self.graph.until(lambda: stamp_ns in map(stamp_ns_of, self.answers[-1:]), 'an answer')
+        self.graph.until(lambda: self._has_answered(stamp_ns), 'an answer')
         return read_report(self.answers[-1])
 
     def play(self, frames, manner=drivers.plain):
         """Each frame waits for the answer to the last, so a busy machine drops none."""
         return [self.ask(*manner(frame)) for frame in frames]
+
+    def _has_answered(self, stamp_ns):
+        return stamp_ns in map(stamp_ns_of, self.answers[-1:])
