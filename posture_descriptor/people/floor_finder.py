@@ -12,6 +12,7 @@ SAMPLE, FEWEST, GUESSES = 400, 25, 48
 NARROWEST = 0.05  # metres of spread across a patch that can fix a plane
 LOWEST, HIGHEST = 0.08, 4.0  # metres up to a camera; a farther plane is more likely a wall
 SUNKEN = 0.04  # share of the scene that may seem to lie under the floor: noise and reflections
+OWNED = 0.35  # share of a plane that the network must take for floor
 STEP = 0.25  # metres from the floor to the lowest bed
 RAISED_AFTER = 10.0  # seconds before a higher plane replaces a floor that is out of sight
 _TRIPLES = np.random.default_rng(0).random((3, GUESSES))
@@ -32,7 +33,8 @@ class FloorFinder:
         pixels = (2 * (rows * cloud.depth.shape[1] + columns))[:: 1 + len(rows) // SAMPLE]
         points = cloud.points(pixels)
         found = _refined(points, self.floor) if self.floor else None
-        found = found or _fitted(points)
+        if found is None and (fitted := _fitted(points)) and not is_disowned(fitted, cloud, likely):
+            found = fitted
         if found is None or _has_things_beneath(found, cloud) or self._is_furniture(found, now):
             self.source = 'remembered' if self.floor else 'assumed'
         else:
@@ -51,6 +53,13 @@ class FloorFinder:
         if self._higher_since is None:
             self._higher_since = now
         return now - self._higher_since < RAISED_AFTER
+
+
+def is_disowned(floor: Floor, cloud: Cloud, likely: Array) -> bool:
+    """Whether the network takes most of that plane for something else."""
+    depth = cloud.depth[::2, ::2]
+    on_it = (np.abs(floor.heights(depth, cloud.rays[:, ::2, ::2])) < 0.04) & (depth > 0)
+    return bool(np.count_nonzero(on_it & likely) < OWNED * np.count_nonzero(on_it))
 
 
 def _tolerance(points: Array) -> Array:

@@ -3,18 +3,15 @@
 from itertools import cycle
 from math import inf
 
-import numpy as np
-
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.people.floor import Floor
-from posture_descriptor.people.floor_finder import FloorFinder
+from posture_descriptor.people.floor_finder import FloorFinder, is_disowned
 from posture_descriptor.people.network import Network, Prediction
 from posture_descriptor.results import FloorSource
 
 PIXELS = 160 * 120  # of the cloud that the network is given
 SURELY_UPRIGHT = 0.9
-DOUBTED_EVERY, ON_THE_PLANE = 0.9, 0.1  # seconds, metres
-PLAINLY_IN_VIEW, AGREED = 0.2, 0.35  # shares of the image, and of the plane
+DOUBTED_EVERY = 0.9  # seconds
 
 
 class Surveyor:
@@ -50,13 +47,10 @@ class Surveyor:
     def _is_a_wall(self, cloud: Cloud, floor: Floor, now: float) -> bool:
         """A bare wall looks like a floor seen from above, until someone stands in front of it.
         The network believes the floor that it is told, so it is asked without one."""
-        if abs(now - self._doubted) < DOUBTED_EVERY:
+        if self.floors.source != 'seen' or abs(now - self._doubted) < DOUBTED_EVERY:
             return False
         self._doubted = now
-        depth = cloud.depth[::2, ::2]
-        on_it = np.abs(floor.heights(depth, cloud.rays[:, ::2, ::2])) < ON_THE_PLANE
-        agreed = self._network.predict(cloud, None, self._quarters).floor[on_it]
-        return bool(on_it.mean() > PLAINLY_IN_VIEW and agreed.mean() < AGREED)
+        return is_disowned(floor, cloud, self._network.predict(cloud, None, self._quarters).floor)
 
     def _without_floor(self, cloud: Cloud) -> Prediction:
         prediction = self._network.predict(cloud, None, self._quarters)
