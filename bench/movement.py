@@ -133,7 +133,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--data', type=Path, default=DATA, help='has msr_action3d, utd_mhad, gait')
     parser.add_argument('--only', choices=PARTS, nargs='+', default=PARTS)
-    parser.add_argument('--walks', type=int, default=40, help='simulated, for each condition')
+    parser.add_argument('--walkers', type=int, default=24, help='simulated, for each condition')
     options = parser.parse_args()
     msr = options.data / 'msr_action3d'
     train, test = (read_labels(msr / f'actions_{name}.csv') for name in ('train', 'test'))
@@ -151,7 +151,9 @@ def main() -> None:
             streams.quiet(test, model)
     if 'gait' in options.only:
         walking.real(options.data / 'gait')
-        walking.simulated(options.walks)
+        for way in walking.WAYS:
+            walking.simulated(way, options.walkers, fps=30, segmented=True)
+            walking.simulated(way, options.walkers, fps=15, segmented=False)
 
 
 if __name__ == '__main__':

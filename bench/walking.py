@@ -1,5 +1,6 @@
 """The gait part of bench.movement."""
 
+from collections.abc import Sequence
 from math import cos, radians, sin
 from pathlib import Path
 
@@ -18,14 +19,16 @@ from training.simulator.walks import Walk
 
 WAYS = {'towards': (180,), 'across': (90, 270)}  # headings
 LENGTH, MIDDLE = 3.0, 3.6  # metres: of a walk, and from the camera to its middle
-ASYMMETRY = 0.1
+ASYMMETRY, PASSES = 0.1, 3
+FIRST_SEED = 2000  # the settings were chosen on lower ones
 EDGE = 0.25  # seconds at each end of a recording, in which a strike cannot show as a peak
 
 
-def random_walk(way: str, seed: int) -> Walk:
-    """Odd seeds have one step longer than the other."""
+def random_walk(way: str, seed: int, number: int = 0) -> Walk:
+    """One of a walker's passes. Odd seeds have one step longer than the other."""
     rng = np.random.default_rng([seed, len(way)])
-    heading = rng.choice(WAYS[way]) + rng.uniform(-10, 10)
+    own = np.random.default_rng([seed, len(way), number + 1])
+    heading = own.choice(WAYS[way]) + own.uniform(-10, 10)
     stature, step = rng.uniform(1.55, 1.9), rng.uniform(0.32, 0.43)
     return Walk(
         (MIDDLE - LENGTH / 2 * cos(radians(heading)), -LENGTH / 2 * sin(radians(heading))),
@@ -35,9 +38,9 @@ def random_walk(way: str, seed: int) -> Walk:
         step=step,
         asymmetry=seed % 2 * rng.choice([-ASYMMETRY, ASYMMETRY]),
         unevenness=0.02,
-        first_strike=rng.uniform(0, 1),
+        first_strike=own.uniform(0, 1),
         stature=stature,
-        seed=seed,
+        seed=seed * PASSES + number,
     )
 
 
@@ -47,36 +50,44 @@ def filmed(walk: Walk, seed: int, fps: float, segmented: bool) -> Performance:
     return Performance.of(frames, settings=DescribeSettings(segmented=segmented), with_points=True)
 
 
-def simulated(count: int) -> None:
-    for segmented, fps in ((True, 30), (True, 15), (False, 30)):
-        for way in WAYS:
-            errors, indices, truths, misses, slips = [], [], [], 0, []
-            for seed in range(count):
-                walk = random_walk(way, seed)
-                strikes = np.array([time for time, _ in walk.strikes])
-                due = strikes[(strikes > EDGE) & (strikes < walk.duration - EDGE)]
-                truths.append(seed % 2)
-                try:
-                    gait = measure_gait(filmed(walk, seed, fps, segmented))
-                except InputError:
-                    misses += len(due)
-                    indices.append(ASYMMETRY * (1 - seed % 2))  # a refusal counts as wrong
-                    continue
-                found = np.array([step.time for step in gait.steps])[:, None]
-                errors += list(1000 * abs(found - strikes).min(1))
-                misses += int((abs(found - due).min(0) > 0.2).sum())
-                indices.append(gait.symmetry_index)
-                cadence = 60 / np.diff(strikes).mean()
-                slips.append((gait.cadence / cadence - 1, gait.speed / walk.speed - 1))
-            cadence_error, speed_error = np.abs(slips).mean(0)
-            print(
-                f'{"segmented" if segmented else "room"}, {fps} fps, {way}: {len(errors)} strikes, '
-                f'mean error {np.mean(errors):.0f} ms, worst {max(errors):.0f} ms, '
-                f'{np.mean(np.less_equal(errors, 50)):.3f} within 50 ms, {misses} missed; '
-                f'AUC {roc_auc_score(truths, indices):.3f}; cadence off by {cadence_error:.1%}, '
-                f'speed by {speed_error:.1%}; {count - len(slips)} of {count} walks refused',
-                flush=True,
-            )
+def joined(passes: Sequence[Performance]) -> Performance:
+    """As one recording, with time out of view between them."""
+    times = np.concatenate([part.times + 10 * index for index, part in enumerate(passes)])
+    return Performance(
+        np.arange(len(times)),
+        times,
+        np.concatenate([part.occupancy for part in passes]),
+        tuple(person for part in passes for person in part.sightings),
+        tuple(points for part in passes for points in part.points),
+    )
+
+
+def simulated(way: str, count: int, fps: float, segmented: bool) -> None:
+    """A walk that is refused stops the benchmark."""
+    errors, slips, misses, singles, wholes = [], [], 0, [], []
+    for seed in range(FIRST_SEED, FIRST_SEED + count):
+        walks = [random_walk(way, seed, number) for number in range(PASSES)]
+        passes = [filmed(walk, seed, fps, segmented) for walk in walks]
+        wholes.append((seed % 2, measure_gait(joined(passes)).symmetry_index))
+        for walk, gait in zip(walks, map(measure_gait, passes), strict=True):
+            strikes = np.array([time for time, _ in walk.strikes])
+            due = strikes[(strikes > EDGE) & (strikes < walk.duration - EDGE)]
+            found = np.array([step.time for step in gait.steps])[:, None]
+            errors += list(1000 * abs(found - strikes).min(1))
+            misses += int((abs(found - due).min(0) > 0.2).sum())
+            singles.append((seed % 2, gait.symmetry_index))
+            cadence = 60 / np.diff(strikes).mean()
+            slips.append((gait.cadence / cadence - 1, gait.speed / walk.speed - 1))
+    cadence_error, speed_error = np.abs(slips).mean(0)
+    single, whole = (roc_auc_score(*np.transpose(pairs)) for pairs in (singles, wholes))
+    print(
+        f'{"segmented" if segmented else "room"}, {fps} fps, {way}: {len(errors)} strikes, '
+        f'mean error {np.mean(errors):.0f} ms, worst {max(errors):.0f} ms, '
+        f'{np.mean(np.less_equal(errors, 50)):.3f} within 50 ms, {misses} missed; '
+        f'cadence off by {cadence_error:.1%}, speed by {speed_error:.1%}; '
+        f'AUC {single:.3f} from one pass and {whole:.3f} from {PASSES}',
+        flush=True,
+    )
 
 
 def real(folder: Path) -> None:
