@@ -9,18 +9,19 @@ from posture_descriptor import Classifier, Describer, Frame, Model
 from posture_descriptor.describer import OtherCamera
 from training.simulator.pairs import Pair, pairs
 from training.simulator.sensor import Sensor
-from training.simulator.shapes import Random
+from training.simulator.shapes import FIRST_PERSON, Random
 
 SCENES, SEED = 600, 1001  # training uses seed 0
 FRAMES, FPS = 5, 10
+IN_VIEW = 0.1  # square metres of the person: about a head and shoulders
 
 
 def filmed(rng: Random, pair: Pair) -> list[list[Frame]]:
-    """Half a second from each camera, each with a sensor of its own."""
+    """Half a second from each camera."""
     films = []
     for picture, viewpoint in zip(pair.pictures, pair.viewpoints, strict=True):
-        sensor, camera, materials = Sensor.random(rng), viewpoint.camera, rng.integers(1 << 30)
-        depths = (sensor.capture(rng, picture, camera.fx, materials).depth for _ in range(FRAMES))
+        camera, materials = viewpoint.camera, rng.integers(1 << 30)
+        depths = (Sensor().capture(rng, picture, camera.fx, materials).depth for _ in range(FRAMES))
         films.append([Frame(depth, camera, i * 10**9 // FPS) for i, depth in enumerate(depths)])
     return films
 
@@ -35,15 +36,24 @@ def outcome(model: Model, pair: Pair, first: list[Frame], second: list[Frame] | 
     return 'right' if report.nearest_label == pair.figure.label else 'wrong label'
 
 
+def is_in_view(pair: Pair) -> bool:
+    return any(
+        ((picture.owner == FIRST_PERSON) * picture.depth**2).sum() / view.camera.fx**2 >= IN_VIEW
+        for picture, view in zip(pair.pictures, pair.viewpoints, strict=True)
+    )
+
+
 def main() -> None:
-    model, rng = Model.load(), np.random.default_rng(SEED)
-    one, two = Counter[str](), Counter[str]()
+    model, rng, results = Model.load(), np.random.default_rng(SEED), []
     for pair in islice(pairs(rng), SCENES):
         first, second = filmed(rng, pair)
-        one[outcome(model, pair, first, None)] += 1
-        two[outcome(model, pair, first, second)] += 1
-    for name, counts in (('one camera', one), ('two cameras', two)):
-        print(f'{name}: {SCENES - counts.pop("right")} errors in {SCENES} scenes', dict(counts))
+        outcomes = (outcome(model, pair, first, other) for other in (None, second))
+        results.append((is_in_view(pair), *outcomes))
+    for title, rows in (('All', results), ('In view of either', [r for r in results if r[0]])):
+        print(f'{title}: {len(rows)} scenes')
+        for column, name in ((1, 'one camera'), (2, 'two cameras')):
+            errors = Counter(row[column] for row in rows if row[column] != 'right')
+            print(f'  {name}: {errors.total()} errors', dict(errors))
 
 
 if __name__ == '__main__':
