@@ -13,7 +13,7 @@ from training.simulator.shapes import FIRST_PERSON, Random
 
 SCENES, SEED = 600, 1001  # training uses seed 0
 FRAMES, FPS = 5, 10
-IN_VIEW = 0.1  # square metres of the person: about a head and shoulders
+IN_VIEW = (0, 0.1, 0.2)  # square metres of the person: anything, head and shoulders, half a body
 
 
 def filmed(rng: Random, pair: Pair) -> list[list[Frame]]:
@@ -36,9 +36,9 @@ def outcome(model: Model, pair: Pair, first: list[Frame], second: list[Frame] | 
     return 'right' if report.nearest_label == pair.figure.label else 'wrong label'
 
 
-def is_in_view(pair: Pair) -> bool:
-    return any(
-        ((picture.owner == FIRST_PERSON) * picture.depth**2).sum() / view.camera.fx**2 >= IN_VIEW
+def best_view(pair: Pair) -> float:
+    return max(
+        ((picture.owner == FIRST_PERSON) * picture.depth**2).sum() / view.camera.fx**2
         for picture, view in zip(pair.pictures, pair.viewpoints, strict=True)
     )
 
@@ -48,9 +48,10 @@ def main() -> None:
     for pair in islice(pairs(rng), SCENES):
         first, second = filmed(rng, pair)
         outcomes = (outcome(model, pair, first, other) for other in (None, second))
-        results.append((is_in_view(pair), *outcomes))
-    for title, rows in (('All', results), ('In view of either', [r for r in results if r[0]])):
-        print(f'{title}: {len(rows)} scenes')
+        results.append((best_view(pair), *outcomes))
+    for least in IN_VIEW:
+        rows = [row for row in results if row[0] >= least]
+        print(f'{len(rows)} scenes in which one camera or the other sees {least} m² of the person')
         for column, name in ((1, 'one camera'), (2, 'two cameras')):
             errors = Counter(row[column] for row in rows if row[column] != 'right')
             print(f'  {name}: {errors.total()} errors', dict(errors))

@@ -21,7 +21,6 @@ from posture_descriptor.people.weighing import Holds
 # Seconds between passes. Each is a little under whole frames at the usual rates.
 ALERT, FOLLOWING, AT_REST = 0.09, 0.19, 0.49
 SETTLING = 0.5  # seconds of staying alert in a new view
-POSSIBLE = 0.5  # belief
 NOTICEABLE = 0.04  # square metres of change
 
 
@@ -50,15 +49,17 @@ class RoomFinder:
         owners = None if motion is None else self._between_passes(recall, given, now)
         if owners is None:
             owners = self._pass(recall, given, now)
-        sightings: list[Sighting] = []
-        doubted: list[Sighting] = []
-        for hold in self._holds.all:
-            if hold.believed or hold.belief > POSSIBLE:
-                pixels = np.flatnonzero(owners == hold.slot)
-                if len(pixels) >= FEWEST_POINTS:
-                    kind = sightings if hold.believed else doubted
-                    kind.append(Sighting.of(hold.key, cloud, pixels, self._rim))
-        return View(cloud, *self._surveyor.floor(given), sightings, doubted=doubted)
+        masks = {
+            hold.key: np.flatnonzero(owners == hold.slot)
+            for hold in self._holds.all
+            if hold.believed
+        }
+        sightings = [
+            Sighting.of(key, cloud, pixels, self._rim)
+            for key, pixels in masks.items()
+            if len(pixels) >= FEWEST_POINTS
+        ]
+        return View(cloud, *self._surveyor.floor(given), sightings)
 
     def _between_passes(self, recall: Recall, given: Floor | None, now: float) -> Array | None:
         """The owner of each pixel, or None if it is time for the network."""

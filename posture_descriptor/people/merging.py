@@ -11,7 +11,6 @@ from posture_descriptor.geometry import Pose
 from posture_descriptor.people.sightings import View
 
 TOUCHING = 0.3  # metres between the nearer parts of two views of one body
-INSIDE = 0.12  # the same for a further part, which must not be a neighbour
 
 
 @dataclass(eq=False)
@@ -19,7 +18,6 @@ class Body:
     points: Array  # 3 x N in the floor frame
     cut: bool
     keys: frozenset[Hashable]
-    believed: bool
 
     @property
     def centroid(self) -> Array:
@@ -30,33 +28,20 @@ def merged(views: Sequence[tuple[int, View, Pose]]) -> list[Body]:
     """The bodies in views that come with their camera's number and its pose in the floor frame."""
     bodies: list[Body] = []
     for camera, view, pose in views:
-        doubted = view.doubted if len(views) > 1 else ()
         new = [
-            Body(
-                pose.apply(one.points), one.cut, frozenset({(camera, one.key)}), one not in doubted
-            )
-            for one in (*view.sightings, *doubted)
+            Body(pose.apply(sighting.points), sighting.cut, frozenset({(camera, sighting.key)}))
+            for sighting in view.sightings
         ]
-        bodies = _matched(bodies, new) if bodies else new
-    return [body for body in bodies if body.believed]
-
-
-def _matched(bodies: list[Body], new: list[Body]) -> list[Body]:
-    pairs = [(_gap(old, body), old, body) for old in bodies for body in new]
-    into: dict[Body, Body] = {}
-    gone: set[Body] = set()
-    for gap, old, body in sorted(pairs, key=lambda pair: pair[0]):
-        taken = [one for one in (old, body) if one in into]
-        # One camera may see in two parts what the other sees whole.
-        if len(taken) < 2 and gap < (INSIDE if taken else TOUCHING):
-            whole, part = (into[body], old) if body in into else (into.get(old, old), body)
-            whole.points = np.hstack([whole.points, part.points])
-            whole.cut &= part.cut
-            whole.keys |= part.keys
-            whole.believed = True
-            into[old] = into[body] = whole
-            gone.add(part)
-    return [body for body in bodies + new if body not in gone]
+        pairs = [(_gap(old, body), old, body) for old in bodies for body in new]
+        joined: set[Body] = set()
+        for gap, old, body in sorted(pairs, key=lambda pair: pair[0]):
+            if gap < TOUCHING and not joined & {old, body}:
+                joined |= {old, body}
+                old.points = np.hstack([old.points, body.points])
+                old.cut &= body.cut
+                old.keys |= body.keys
+        bodies += [body for body in new if body not in joined]
+    return bodies
 
 
 def _gap(first: Body, second: Body) -> float:

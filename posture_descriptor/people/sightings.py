@@ -1,6 +1,6 @@
 """What one camera makes of one frame."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import cv2
@@ -38,7 +38,6 @@ class View:
     floor_source: FloorSource
     sightings: list[Sighting]
     seeing: bool = True
-    doubted: Sequence[Sighting] = ()  # people only if another camera agrees
 
 
 def is_blind(cloud: Cloud) -> bool:
