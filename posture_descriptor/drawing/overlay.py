@@ -54,8 +54,8 @@ def _shaded(frame: Frame, camera: Camera) -> Array:
     # Shade behind each outline sets furniture off from a wall that is nearly as far.
     behind = depth - cv2.erode(cv2.medianBlur(depth, 3), np.ones((3, 3), np.uint8)) > 0.06 * depth
     grey = np.where(depth > 0, 200 - 20 * depth.clip(0, 7) - 40 * behind, 20).astype(np.uint8)
-    grey = cv2.resize(grey, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST)
-    return cv2.cvtColor(grey & 0xFC, cv2.COLOR_GRAY2RGB)
+    sized = cv2.resize(grey, (camera.width, camera.height), interpolation=cv2.INTER_NEAREST)
+    return cv2.cvtColor(sized.astype(np.uint8) & 0xFC, cv2.COLOR_GRAY2RGB)
 
 
 def _tint(image: Array, camera: Camera, points: Array, label: str) -> None:

@@ -71,4 +71,4 @@ class Landmarks:
         usable = inside & (seen[2] > 0)
         weights = usable / (1 + (gaps / (scale * points[2])) ** 2) ** 2
         weights *= np.abs(seen[2] - points[2]) < 0.25 * points[2]
-        return _Fit(points, normals, gaps, weights, np.count_nonzero(usable))
+        return _Fit(points, normals, gaps, weights, int(np.count_nonzero(usable)))

@@ -98,4 +98,4 @@ def _refined(points: Array, guess: Floor) -> Floor | None:
 def _has_things_beneath(floor: Floor, cloud: Cloud) -> bool:
     depth = cloud.depth[::4, ::4]
     sunken = floor.heights(depth, cloud.rays[:, ::4, ::4]) < -0.1 - 0.04 * depth
-    return np.count_nonzero(sunken) > SUNKEN * np.count_nonzero(depth)
+    return bool(np.count_nonzero(sunken) > SUNKEN * np.count_nonzero(depth))

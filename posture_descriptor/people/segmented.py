@@ -27,7 +27,7 @@ class SegmentedFinder:
         sightings = []
         if len(pixels) >= FEWEST_POINTS:
             sightings.append(Sighting.of(0, cloud, pixels, image_rim(cloud.depth.shape)))
-            feet_cut = np.count_nonzero(cloud.valid[-1]) > 2
+            feet_cut = int(cloud.valid[-1].sum()) > 2
             self._follow_feet(sightings[0].points, frame.stamp_ns, feet_cut)
         return View(cloud, given or self._floor, 'given' if given else 'assumed', sightings)
 

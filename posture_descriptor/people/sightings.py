@@ -28,7 +28,7 @@ class Sighting:
 
     @classmethod
     def of(cls, key: Hashable, cloud: Cloud, pixels: Array, rim: Array) -> 'Sighting':
-        return cls(key, pixels, cloud.points(pixels), np.count_nonzero(rim.take(pixels)) > 2)
+        return cls(key, pixels, cloud.points(pixels), int(rim.take(pixels).sum()) > 2)
 
 
 @dataclass(frozen=True, eq=False)

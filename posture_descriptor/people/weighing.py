@@ -49,7 +49,7 @@ class Holds:
 
         for hold in self.all:
             match, own = matches.get(hold), carried == hold.slot
-            count, left = np.count_nonzero(own), own & (owners == 0)
+            count, left = int(np.count_nonzero(own)), own & (owners == 0)
             if hold.believed and match and not _is_whole(match, count, recall, floor):
                 owners.put(
                     _within_a_body(np.flatnonzero(left & moved), match.pixels, cloud), hold.slot

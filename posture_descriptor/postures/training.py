@@ -88,7 +88,7 @@ class _Problem:
         examples = examples.thinned(MOST_EXAMPLES)
         self._method, self._count = method, len(examples)
         self.axes: Array | None = None
-        each = np.count_nonzero(examples.labels != unvaried) * VARIANTS_EACH
+        each = int(np.count_nonzero(examples.labels != unvaried)) * VARIANTS_EACH
         size = min(each, MOST_VARIANTS, MOST_ROWS - self._count) if method.bags else 0
         fresh = variants(examples, method.features, unvaried)
         originals = map(Variant, examples.occupancy, examples.labels, range(self._count))
