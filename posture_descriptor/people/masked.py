@@ -19,6 +19,7 @@ from posture_descriptor.people.sightings import (
 from posture_descriptor.people.surveyor import PIXELS, Surveyor
 
 FLOOR_EVERY = 0.19  # seconds
+ABOVE_FLOOR = 0.03  # metres
 SPILL = 0.15  # metres of empty depth that part a body from what a loose mask takes in behind it
 ONE_BODY = 0.45  # metres, seen from above, between the middles of two patches of one person
 
@@ -38,6 +39,8 @@ class MaskFinder:
             self._surveyor.survey(cloud, None, now)
             self._surveyed = now
         floor, source = self._surveyor.floor(given)
+        if source != 'assumed':  # a loose mask takes in the floor round the feet
+            values = values * (floor.heights(cloud.depth, cloud.rays) > ABOVE_FLOOR)
         present, counts = np.unique(values[values != 0], return_counts=True)
         people = [
             pixels
