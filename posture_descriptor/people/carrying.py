@@ -22,7 +22,7 @@ def carried(
     if the background there is unknown; `surely` leaves such pixels out."""
     cloud = recall.cloud
     owners = recall.owners * (~recall.changed & cloud.valid)
-    arrived = recall.in_front & (recall.changed | recall.known) & (owners == 0)
+    arrived = recall.in_front & (recall.changed | recall.known) & (owners == 0) & ~recall.uncovered
     if surely:
         arrived &= recall.known | (cloud.depth < recall.depth)
     # Specks of noise would hand the mask on from one to the next, across the room.

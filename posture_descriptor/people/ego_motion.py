@@ -47,7 +47,8 @@ class Landmarks:
         """The earlier camera's pose in the present one's frame; None if their views differ."""
         if self._points.shape[1] < FEWEST:
             return None
-        pose = guess
+        # Each guess builds on the last two poses, so its rounding errors would grow exponentially.
+        pose = Pose.from_quaternion(guess.quaternion, guess.position)
         for scale in SCALES:
             (x, y, z), (a, b, c), gaps, weights, usable = self._fit(cloud, pose, scale)
             if weights.sum() < max(FEWEST / 2, 0.25 * usable):

@@ -16,7 +16,8 @@ BOX = np.ones((3, 3), np.uint8)
 UNKNOWN = 100.0  # in the background, farther than any reading
 ABSORBED_IN = 4.0  # seconds in which a new thing becomes background
 SHIFTED = 0.05  # share of the pixels whose change may mean that the camera has moved
-SLIPPED = 0.2
+SLIPPED = 0.2  # share of the room
+BEHIND = 0.4  # metres
 STILL = 0.5  # pixels
 
 
@@ -43,6 +44,11 @@ class Recall:
         return np.asarray(
             (cv2.absdiff(self.cloud.depth, self.depth) > self.tolerance) & self.cloud.valid
         )
+
+    @cached_property
+    def uncovered(self) -> Array:
+        """Where someone was, and something well behind them now shows."""
+        return np.asarray((self.owners > 0) & (self.cloud.depth > self.depth + BEHIND))
 
     @cached_property
     def known(self) -> Array:
@@ -87,7 +93,11 @@ class Memory:
         free = cloud.valid & (cv2.dilate(owners, BOX) == 0)
         # What is uncovered is background at once; what is put down, only after a while.
         kept_share = np.float32(exp(-elapsed / ABSORBED_IN))
-        lag = (background - cloud.depth) * (recall.in_front & recall.known) * kept_share
+        lag = (
+            (background - cloud.depth)
+            * (recall.in_front & recall.known & ~recall.uncovered)
+            * kept_share
+        )
         background = np.where(free, cloud.depth + lag, background)
         background[(cloud.depth > background + recall.tolerance) & ~free] = UNKNOWN
         depth = np.where(cloud.valid, cloud.depth, recall.depth)

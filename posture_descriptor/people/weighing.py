@@ -1,6 +1,6 @@
 """Sets what the network has found against the people whom we carried there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 import numpy as np
@@ -42,8 +42,11 @@ class Holds:
         cloud, moved = recall.cloud, recall.in_front & recall.known
         matches = dict(self._matches(carried, found))
         for body in found:
-            if body not in matches.values() and (hold := self._new(body, recall, moved)):
-                matches[hold] = body
+            if body not in matches.values():
+                lost = (hold for hold in self.all if hold.believed and hold not in matches)
+                hold = _left_behind(body, lost, carried, cloud) or self._new(body, recall, moved)
+                if hold:
+                    matches[hold] = body
         for hold, body in matches.items():
             owners.put(_without_background(hold, body, recall, moved), hold.slot)
 
@@ -97,6 +100,17 @@ class Holds:
             return None
         self.all.append(Hold(next(self._keys), min(slots), belief, is_new=not was_there))
         return self.all[-1]
+
+
+def _left_behind(body: Piece, lost: Iterable[Hold], carried: Array, cloud: Cloud) -> Hold | None:
+    """A mask that did not keep up with a quick movement, such as a fall."""
+    if _score(body) < TRUSTED:
+        return None
+    for hold in lost:
+        own = np.flatnonzero(carried == hold.slot)
+        if 2 * len(_within_a_body(own, body.pixels, cloud)) > len(own):
+            return hold
+    return None
 
 
 def _score(body: Piece) -> float:

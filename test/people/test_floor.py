@@ -76,3 +76,12 @@ def test_a_floor_seen_from_the_ceiling_stays_the_floor():
     seen = watched(Actor((3, 0), heading=100, posture='lying').stay(3), viewpoint=viewpoint)
     assert {report.scene.floor_source for report in seen} == {'seen'}
     assert labels(seen[-1]) == ['lying']
+
+
+def test_the_floor_does_not_drift_while_a_camera_keeps_turning():
+    def viewpoint(time):
+        return replace(WALL, yaw=10 * np.sin(2 * time), pitch=14 + 3 * np.sin(3 * time))
+
+    seen = watched(things=living_room(), viewpoint=viewpoint, seconds=4, fps=30)
+    worst = np.max([errors(report, viewpoint(report.scene.stamp)) for report in seen], 0)
+    assert (worst < (0.06, 1.5)).all()
