@@ -39,10 +39,6 @@ class LiveFigures:
     megabytes: float  # resident, both nodes
     first_label_s: float  # from starting the processes to the first postures
 
-    @property
-    def cpu_ms(self) -> float:
-        return self.descriptor_ms + self.classifier_ms
-
 
 def live(
     width: int, height: int, people: int, *, compressed: bool = False, seconds: float = 10

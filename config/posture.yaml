@@ -68,7 +68,7 @@
     min_confidence: 0.5
 
     # Seconds over which labels are smoothed. From 0 to 10.
-    steadying: 0.15
+    steadying: 0.1
 
     # Seconds of lying on the floor that raise on_floor. From 0 to 86400.
     on_floor_after: 30.0

@@ -87,7 +87,7 @@ class ClassifySettings(Settings):
     min_confidence: float = setting(
         0.5, 'What a label needs to be given; below it, unknown.', (0, 1)
     )
-    steadying: float = setting(0.15, 'Seconds over which labels are smoothed.', (0, 10))
+    steadying: float = setting(0.1, 'Seconds over which labels are smoothed.', (0, 10))
     on_floor_after: float = setting(
         30.0, 'Seconds of lying on the floor that raise on_floor.', (0, 86400)
     )
