@@ -10,6 +10,7 @@ from posture_descriptor.descriptor import Cylinder, Grid, occupancy
 from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.people.finder import RoomFinder
 from posture_descriptor.people.floor import Floor
+from posture_descriptor.people.given_floor import GivenFloor
 from posture_descriptor.people.masked import MaskFinder
 from posture_descriptor.people.measures import top_and_support
 from posture_descriptor.people.merging import Body, merged
@@ -53,8 +54,8 @@ class Describer:
         self._settings = settings = settings or DescribeSettings()
         self._given = None
         if settings.camera_height:
-            self._given = Floor.under(
-                settings.camera_height, settings.camera_pitch, settings.camera_roll
+            self._given = GivenFloor(
+                Floor.under(settings.camera_height, settings.camera_pitch, settings.camera_roll)
             )
         self.view: View | None = None
         self.points: dict[int, Array] = {}
@@ -71,6 +72,11 @@ class Describer:
         self._last: Description | None = None
         self._last_seen: dict[Track, Descriptor] = {}
         self._resets += 1
+
+    @property
+    def complaint(self) -> str:
+        """What seems wrong with the settings, for the user to read; mostly nothing."""
+        return self._given.complaint if self._given else ''
 
     def is_late(self, stamp_ns: int) -> bool:
         return self._last is not None and 0 < self._last.scene.stamp_ns - stamp_ns < LATE_NS
@@ -89,7 +95,7 @@ class Describer:
         if self._last and frame.stamp_ns < self._last.scene.stamp_ns:
             self.reset()
 
-        self.view = view = self._find(frame, mounting.floor or self._given, mask)
+        self.view = view = self._find(frame, mounting.floor or self._given_floor(frame), mask)
         camera_pose = view.floor.camera_pose
         views = [(0, view, camera_pose), *(self._look(other, view) for other in others)]
         scene = Scene(
@@ -105,6 +111,11 @@ class Describer:
         descriptors.sort(key=lambda item: hypot(*item.person.cylinder.base[:2]))
         self._last = Description(scene, self.grid, tuple(descriptors))
         return self._last
+
+    def _given_floor(self, frame: Frame) -> Floor | None:
+        if self._given and not self._settings.segmented:
+            self._given.check(frame)
+        return self._given.floor if self._given else None
 
     def _find(self, frame: Frame, floor: Floor | None, mask: Array | None) -> View:
         if mask is None:

@@ -66,6 +66,10 @@ def _text(path: str, gait: 'Gait | str') -> str:
     for side in ('left', 'right'):
         means = gait.mean('duration', side), gait.mean('length', side)
         lines.append(f'{"mean":>13}  {_cells(side, *means)}')
+    if not gait.cycles:
+        lines.append(
+            'The figures are rough: they rest on estimated strikes at the ends of the walk.'
+        )
     return '\n'.join(lines)
 
 

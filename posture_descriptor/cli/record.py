@@ -6,6 +6,7 @@ from pathlib import Path
 
 from posture_descriptor.errors import InputError
 
+LOG = logging.getLogger(__name__)
 LONGEST = 600  # seconds
 
 
@@ -45,4 +46,4 @@ def main(options: argparse.Namespace) -> None:
         label, record(options.topic, label, options.countdown, options.seconds, grid)
     )
     labels = ', '.join(sorted(set(take.add_to(out).labels.tolist())))
-    logging.info('Added %d examples of %s to %s, which now has: %s', len(take), label, out, labels)
+    LOG.info('Added %d examples of %s to %s, which now has: %s', len(take), label, out, labels)

@@ -63,7 +63,12 @@ class ClassifierNode(BaseNode):
             publisher = self._alarms if event.type in ALARMS else self._events
             publisher.publish(WRITER.posture_event(event, report.scene))
             kind = '' if event.type == 'posture_changed' else f'{event.type}, '
-            self.get_logger().info(f'person {event.person_id}: {kind}{event.label}')
+            text = f'person {event.person_id}: {kind}{event.label}'
+            # rclpy allows each line of code one severity.
+            if event.type in ('fall', 'on_floor'):
+                self.get_logger().warning(text)
+            else:
+                self.get_logger().info(text)
         if self._postures.get_subscription_count():
             self._postures.publish(WRITER.posture_array(report))
         if self._label.get_subscription_count():

@@ -90,6 +90,8 @@ class DescriptorNode(BaseNode):
                     'or set camera_height or base_frame'
                 )
             values |= {'floor': scene.floor_source, 'people': len(self._last.descriptors)}
+        if self._describer.complaint:
+            self.health.warn(self._describer.complaint)
         if view := self._describer.view:
             values['camera_height'] = round(view.floor.height, 2)
         return values

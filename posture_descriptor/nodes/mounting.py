@@ -8,7 +8,7 @@ import numpy as np
 from posture_descriptor.depth import Frame
 from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.people.floor import Floor
-from posture_descriptor.people.surveyor import PIXELS, Surveyor
+from posture_descriptor.people.surveyor import PIXELS, floor_in
 
 # The optical axes, in a link that has x forward and z up.
 OPTICAL_IN_LINK = Pose(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]), np.zeros(3))
@@ -35,7 +35,7 @@ class AxesCheck:
             self.correction = OPTICAL_IN_LINK
         if self._looked_ns is None or abs(frame.stamp_ns - self._looked_ns) >= LOOK_EVERY_NS:
             self._looked_ns = frame.stamp_ns
-            if not self._settled and (seen := _floor_in(frame)):
+            if not self._settled and (seen := floor_in(frame)):
                 self._compare(seen, frame, pose, on_floor)
         if self.contradicted:
             self._warn(
@@ -75,9 +75,3 @@ def _is_level_link(pose: Pose) -> bool:
     """Taken as optical, such a frame would be a camera that looks at the ceiling."""
     _, sideways, ahead = pose.rotation[2]
     return bool(ahead > 0.7 and abs(sideways) < 0.2)
-
-
-def _floor_in(frame: Frame) -> Floor | None:
-    surveyor = Surveyor()
-    surveyor.survey(frame.cloud(PIXELS), None, 0.0)
-    return surveyor.floors.floor

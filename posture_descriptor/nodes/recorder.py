@@ -17,6 +17,7 @@ from posture_descriptor.messages import OURS, read_description
 from posture_descriptor.msg import DescriptorArray
 from posture_descriptor.results import Description
 
+LOG = logging.getLogger(__name__)
 AWAITED_FOR = 4.0  # seconds
 APART_NS = 90_000_000  # closer frames are too alike to teach anything
 FEWEST = 5
@@ -32,11 +33,11 @@ def record(
         live = listener.first().grid
         if grid not in (None, live):
             raise InputError(f'the file has grid {grid} but {topic} has {live}: give another --out')
-        logging.info('Get into the posture %s. Then turn slowly, and vary it a little.', label)
+        LOG.info('Get into the posture %s. Then turn slowly, and vary it a little.', label)
         for left in range(countdown, 0, -1):
-            logging.info('%d', left)
+            LOG.info('%d', left)
             list(listener.during(1))
-        logging.info('Recording for %g seconds', seconds)
+        LOG.info('Recording for %g seconds', seconds)
         return _nearest_person(listener.during(seconds), live)
     finally:
         rclpy.shutdown()

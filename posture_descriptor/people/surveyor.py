@@ -3,7 +3,7 @@
 from itertools import cycle
 from math import inf
 
-from posture_descriptor.depth.frame import Cloud
+from posture_descriptor.depth.frame import Cloud, Frame
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.people.floor_finder import FloorFinder, is_disowned
 from posture_descriptor.people.network import Network, Prediction
@@ -60,3 +60,10 @@ class Surveyor:
             if turned.turns[0] > SURELY_UPRIGHT:
                 self._quarters, prediction = quarters, turned
         return prediction
+
+
+def floor_in(frame: Frame) -> Floor | None:
+    """From one frame alone."""
+    surveyor = Surveyor()
+    surveyor.survey(frame.cloud(PIXELS), None, 0.0)
+    return surveyor.floors.floor

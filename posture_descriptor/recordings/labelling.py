@@ -1,5 +1,6 @@
 """Both pipeline stages over a whole recording."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from posture_descriptor.describer import Describer
 from posture_descriptor.recordings.recording import BadFrame
 from posture_descriptor.results import Description, Report
 
+LOG = logging.getLogger(__name__)
 Watcher = Callable[[Frame, Report, Mapping[int, Array]], None]
 
 
@@ -40,3 +42,5 @@ def labelled(
         if watch:
             watch(frame, report, describer.points)
         yield Labelled(index, frame.stamp_ns, description, report)
+    if describer.complaint:
+        LOG.warning(f'Warning: {describer.complaint}.')

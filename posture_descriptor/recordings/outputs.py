@@ -21,7 +21,7 @@ NOT_WRITTEN = ('.npz', '.png', '.mp4', '.gif', '.xlsx')  # a slip, which could c
 
 def format_of(path: Path | None) -> str:
     suffix = path.suffix.lower() if path else ''
-    if suffix in NOT_WRITTEN:
+    if suffix in NOT_WRITTEN or suffix == '.json':  # JSON Lines is not JSON
         raise InputError(f'cannot write {path}: --out takes a .jsonl, .csv, .mcap or .db3 file')
     return FORMATS.get(suffix, 'jsonl')
 

@@ -37,7 +37,7 @@ class Timeline:
 
     def __init__(self, recording: str) -> None:
         self._recording = recording
-        self._frames = self._most_people = 0
+        self._frames = self._most_people = self._floorless = 0
         self._time, self._stamp_ns = 0.0, 0
         self._is_started = False
         self._open: dict[tuple[int, int], _Line] = {}
@@ -52,6 +52,7 @@ class Timeline:
             self._time, self._stamp_ns = self._time + max(step, 0), result.stamp_ns
         self._is_started = True
         self._most_people = max(self._most_people, len(result.report.postures))
+        self._floorless += result.report.scene.seeing and not result.report.judges_falls
         self._follow(result.report, LONGEST_GAP + max(step, 0))
         for event in result.report.events:
             what = f'person {event.person_id}'
@@ -75,6 +76,8 @@ class Timeline:
             rows.append(f'{f"{line.start:.1f} {until}".strip():>18} s  {line.text}')
         if left_out := sum(kept.left_out for kept in lists):
             rows.append(f'{"":22}and {left_out} more')
+        if self._floorless:
+            rows.append(f'{"":22}falls not judged in {self._floorless} frames: no floor in view')
         return '\n'.join(rows)
 
     def _follow(self, report: Report, patience: float) -> None:

@@ -98,7 +98,10 @@ def _shortfall(performance: Performance, bouts: Sequence[Bout]) -> str:
     if len(gaps) and np.median(gaps) > 1 / LOWEST_RATE:
         return f'steps need {LOWEST_RATE} frames a second, and it has {1 / np.median(gaps):.1f}'
     if np.mean([person.cut for person in performance.sightings]) > 0.5:
-        return "the image's edge mostly cuts the person, who must be seen from head to foot"
+        return (
+            "the image's edge mostly cuts the person, who must be seen from head to foot; "
+            'if the depth holds nothing else, say that it is segmented'
+        )
     seconds = sum(np.ptp(bout.times) for bout in bouts)
     return f'the person moves along in full view for {seconds:.1f} s, with no two steps in a row'
 

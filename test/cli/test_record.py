@@ -43,6 +43,7 @@ def test_takes_of_one_person_add_up_in_the_file(tmp_path):
     with Graph() as graph:
         crowd = record(graph, out, 'reading', lambda n: (passer, sitter) if n > 18 else (sitter,))
         assert crowd[0] == record(graph, out, 'waiting', lambda n: (passer,))[0] == 0
+        assert 'Recording for 1 seconds\nAdded' in crowd[1]
         saved = out.read_bytes()
         code, said = record(graph, out, 'absent', lambda n: ())
         assert (code, out.read_bytes()) == (1, saved)

@@ -5,6 +5,7 @@ import pytest
 from support.rooms import BEDROOM, WALL, filmed, labels, watched
 from support.scenes import reports
 
+from posture_descriptor import Describer, DescribeSettings, Grid
 from training.demo_recording import living_room
 from training.simulator.actor import Actor
 from training.simulator.film import bare_room
@@ -85,3 +86,10 @@ def test_the_floor_does_not_drift_while_a_camera_keeps_turning():
     seen = watched(things=living_room(), viewpoint=viewpoint, seconds=4, fps=30)
     worst = np.max([errors(report, viewpoint(report.scene.stamp)) for report in seen], 0)
     assert (worst < (0.06, 1.5)).all()
+
+
+@pytest.mark.parametrize(('height', 'pitch', 'wrong'), [(1.62, 14.5, 0), (1.8, 14, 1), (1.6, 0, 1)])
+def test_a_given_floor_that_the_depth_contradicts_is_complained_of(height, pitch, wrong):
+    describer = Describer(Grid(), DescribeSettings(camera_height=height, camera_pitch=pitch))
+    describer.describe(filmed(things=living_room(), seconds=0.1)[0])
+    assert ('camera_height 1.60 and camera_pitch 1' in describer.complaint) == bool(wrong)
