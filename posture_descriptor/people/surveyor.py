@@ -3,6 +3,8 @@
 from itertools import cycle
 from math import inf
 
+import numpy as np
+
 from posture_descriptor.depth.frame import Cloud, Frame
 from posture_descriptor.people.floor import Floor
 from posture_descriptor.people.floor_finder import FloorFinder, is_disowned
@@ -10,7 +12,8 @@ from posture_descriptor.people.network import Network, Prediction
 from posture_descriptor.results import FloorSource
 
 PIXELS = 160 * 120  # of the cloud that the network is given
-SURELY_UPRIGHT = 0.9
+SURELY_UPRIGHT = 0.98
+KEPT, PER_AREA = 2.0, 8.0  # votes for the present way up, and for a square metre of person
 DOUBTED_EVERY = 0.9  # seconds
 
 
@@ -29,7 +32,7 @@ class Surveyor:
 
     def survey(self, cloud: Cloud, given: Floor | None, now: float) -> Prediction:
         if given is None and self.floors.floor is None:
-            prediction = self._without_floor(cloud)
+            prediction = self._without_floor(cloud, now)
             self.floors.search(cloud, prediction.floor, now)
             if self.floors.floor is None:
                 return prediction
@@ -52,14 +55,18 @@ class Surveyor:
         self._doubted = now
         return is_disowned(floor, cloud, self._network.predict(cloud, None, self._quarters).floor)
 
-    def _without_floor(self, cloud: Cloud) -> Prediction:
+    def _without_floor(self, cloud: Cloud, now: float) -> Prediction:
         prediction = self._network.predict(cloud, None, self._quarters)
-        if further := int(prediction.turns.argmax()):
-            quarters = (self._quarters + further) % 4
-            turned = self._network.predict(cloud, None, quarters)
-            if turned.turns[0] > SURELY_UPRIGHT:
-                self._quarters, prediction = quarters, turned
-        return prediction
+        if prediction.turns[0] > SURELY_UPRIGHT or abs(now - self._doubted) < DOUBTED_EVERY:
+            return prediction
+        self._doubted = now
+        # Each way up has an opinion on all four, and people show best when upright.
+        views = [self._network.predict(cloud, None, quarters) for quarters in range(4)]
+        votes = sum(np.roll(np.log(view.turns + 0.01), k) for k, view in enumerate(views))
+        areas = np.array([cloud.area(np.flatnonzero(view.person > 0.9)) for view in views])
+        votes = votes + PER_AREA * areas.clip(0, 0.6) + KEPT * (np.arange(4) == self._quarters)
+        self._quarters = int(votes.argmax())
+        return views[self._quarters]
 
 
 def floor_in(frame: Frame) -> Floor | None:

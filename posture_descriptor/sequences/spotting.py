@@ -40,7 +40,7 @@ class Spotter:
     def __init__(self, model: ActionModel) -> None:
         self._model = model
         # The examples score 1 and their parts 0. Among few actions, any movement is half like one.
-        self._needed = min(max(len(model.labels) ** -0.5, 0.2), 0.6)
+        self._needed = min(max(len(model.labels) ** -0.5, 0.2), 0.4)
         self._shapes: deque[Array] = deque(maxlen=model.window)
         self._speeds: deque[float] = deque(maxlen=2 * REACH + 1)
         self._last: tuple[float, Array] | None = None
