@@ -56,7 +56,7 @@ def test_a_loose_mask_of_another_size_stands_in_for_our_segmentation():
     mask = np.max([np.roll(mask, (v, u), (0, 1)) for v in range(-2, 4) for u in range(-2, 4)], 0)
     (posture,) = follow(frames, mask=[mask] * len(frames))[-1].postures
     assert posture.label == 'crouching'
-    assert posture.person.cylinder.base[:2] == pytest.approx((3, 0.8), abs=0.25)
+    assert posture.person.cylinder.base[:2] == pytest.approx((2.8, 0.8), abs=0.2)  # their near side
 
 
 def test_a_mask_of_another_shape_is_refused():

@@ -34,7 +34,7 @@ def carried(
     best = np.full(owners.shape, reach, np.float32)
     for hold in holds:
         own = recall.owners == hold.slot
-        radius = int(reach * cloud.focal / hold.distance) + 1
+        radius = int(reach * cloud.focal / hold.centre[2]) + 1
         x, y, width, height = cv2.boundingRect(own.view(np.uint8))
         box = np.s_[
             max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from math import exp
 
+from posture_descriptor.arrays import Array
+
 PART_OF_THE_ROOM = 0.55  # share of its first score that is believed of what was long there
-BELIEVED_FROM, DOUBTED_FROM, FORGOTTEN = 0.75, 0.7, 0.25
+BELIEVED_FROM, DOUBTED_FROM, FORGOTTEN = 0.8, 0.76, 0.25
 PLAIN, PLAIN_DOWN_TO = 0.87, 0.42  # who was once plainly a person is given up only at the second
 RISES_IN, FADES_IN = 0.25, 1.0  # seconds
 PROVEN_AFTER = 0.3  # seconds of moving, with a plain score
-FIRST_PASSES = 5  # that count alike
+FIRST_PASSES = 4  # that count alike
 
 
 @dataclass(eq=False)
@@ -17,7 +19,7 @@ class Hold:
     slot: int  # its value in images of owners
     belief: float
     is_new: bool  # to the view
-    distance: float = 1.0  # from the camera
+    centre: Array  # in the optical frame
     believed: bool = False
     _proof: float = 0.0
     _was_plain: bool = False
@@ -46,6 +48,10 @@ class Hold:
         if self._passes <= FIRST_PASSES and self.is_new and not self._was_plain:
             share = max(share * moved, 1 / self._passes)
         self.belief += (score - self.belief) * share
-        self._was_plain |= self.belief > PLAIN
-        kept_from = PLAIN_DOWN_TO if self._was_plain or self.proven else DOUBTED_FROM
-        self.believed = self.belief >= (kept_from if self.believed else BELIEVED_FROM)
+        self._was_plain |= self.belief > PLAIN and self._passes > 1  # one pass may be a fluke
+        needed = BELIEVED_FROM
+        if self.believed and (self._was_plain or self.proven):
+            needed = PLAIN_DOWN_TO
+        elif self.believed and self._passes > FIRST_PASSES:
+            needed = DOUBTED_FROM
+        self.believed = self.belief >= needed

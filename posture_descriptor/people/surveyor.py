@@ -13,7 +13,8 @@ from posture_descriptor.results import FloorSource
 
 PIXELS = 160 * 120  # of the cloud that the network is given
 SURELY_UPRIGHT = 0.98
-KEPT, PER_AREA = 2.0, 8.0  # votes for the present way up, and for a square metre of person
+# Votes for the present way up, for a square metre of person, and for an image full of floor.
+KEPT, PER_AREA, PER_FLOOR = 5.0, 8.0, 16.0
 DOUBTED_EVERY = 0.9  # seconds
 
 
@@ -60,11 +61,12 @@ class Surveyor:
         if prediction.turns[0] > SURELY_UPRIGHT or abs(now - self._doubted) < DOUBTED_EVERY:
             return prediction
         self._doubted = now
-        # Each way up has an opinion on all four, and people show best when upright.
+        # Each way up has an opinion on all four, and people and floors show best when upright.
         views = [self._network.predict(cloud, None, quarters) for quarters in range(4)]
         votes = sum(np.roll(np.log(view.turns + 0.01), k) for k, view in enumerate(views))
         areas = np.array([cloud.area(np.flatnonzero(view.person > 0.9)) for view in views])
         votes = votes + PER_AREA * areas.clip(0, 0.6) + KEPT * (np.arange(4) == self._quarters)
+        votes += PER_FLOOR * np.minimum([view.floor.mean() for view in views], 0.3)
         self._quarters = int(votes.argmax())
         return views[self._quarters]
 

@@ -14,7 +14,8 @@ from posture_descriptor.people.measures import stature_if_standing
 ID_KEPT_FOR = 4.0  # seconds unseen
 COASTS_FOR = 0.7  # seconds at the last velocity
 MEASURED_FOR = 2.0  # seconds of standing, after which the stature stays fixed
-REACH, REACH_PER_SECOND, MOST_REACH = 0.7, 1.0, 1.8  # metres from where a person is expected
+# Metres from where a person is expected. The centre leaps when the chest shows in place of the legs.
+REACH, REACH_PER_SECOND, MOST_REACH = 1.4, 0.5, 1.8
 
 
 @dataclass(eq=False)

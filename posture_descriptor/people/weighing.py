@@ -19,7 +19,8 @@ MOVED = 0.4  # share of a mask that is in front of the background
 TRUSTED, WHOLE = 0.88, 0.65  # the score and the share of the carried mask that make it needless
 SMALLEST, FULL_SIZE = 0.03, 0.14  # square metres
 NOT_TAKEN = 0.5  # share of a mask that others leave, or it was a part of one of them
-BODY_RADIUS = 1.15  # metres
+BODY_RADIUS, LEAP = 1.15, 1.3  # metres: of one body, and the most that it moves between passes
+LIKELY = 0.6  # score
 LOW = 1.15  # metres to the top of someone who lies on a bed, or is slumped on a seat
 
 
@@ -44,7 +45,7 @@ class Holds:
         for body in found:
             if body not in matches.values():
                 lost = (hold for hold in self.all if hold.believed and hold not in matches)
-                hold = _left_behind(body, lost, carried, cloud) or self._new(body, recall, moved)
+                hold = _left_behind(body, lost, cloud, moved) or self._new(body, recall, moved)
                 if hold:
                     matches[hold] = body
         for hold, body in matches.items():
@@ -67,7 +68,7 @@ class Holds:
                 hold.belief = 0
                 continue
             score = _score(match) if match else float(person.take(pixels).mean())
-            hold.distance = float(cloud.depth.take(pixels).mean())
+            hold.centre = _centre(pixels, cloud)
             is_low = _top(pixels, recall, floor) < LOW
             hold.weigh(score, elapsed, moved=moved.take(pixels).mean() > MOVED, lying_low=is_low)
         for hold in self.all:
@@ -98,19 +99,29 @@ class Holds:
         slots = set(range(1, MAX_PEOPLE + 1)) - {hold.slot for hold in self.all}
         if belief < FORGOTTEN or not slots:
             return None
-        self.all.append(Hold(next(self._keys), min(slots), belief, is_new=not was_there))
+        self.all.append(
+            Hold(
+                next(self._keys),
+                min(slots),
+                belief,
+                not was_there,
+                _centre(body.pixels, recall.cloud),
+            )
+        )
         return self.all[-1]
 
 
-def _left_behind(body: Piece, lost: Iterable[Hold], carried: Array, cloud: Cloud) -> Hold | None:
-    """A mask that did not keep up with a quick movement, such as a fall."""
-    if _score(body) < TRUSTED:
+def _left_behind(body: Piece, lost: Iterable[Hold], cloud: Cloud, moved: Array) -> Hold | None:
+    """Whose mask did not keep up with a quick movement, such as a fall towards the camera."""
+    if _score(body) < LIKELY or moved.take(body.pixels).mean() < MOVED:
         return None
-    for hold in lost:
-        own = np.flatnonzero(carried == hold.slot)
-        if 2 * len(_within_a_body(own, body.pixels, cloud)) > len(own):
-            return hold
-    return None
+    centre = _centre(body.pixels, cloud)
+    gaps = {hold: np.linalg.norm(hold.centre - centre) for hold in lost}
+    return min((hold for hold in gaps if gaps[hold] < LEAP), key=gaps.__getitem__, default=None)
+
+
+def _centre(pixels: Array, cloud: Cloud) -> Array:
+    return np.asarray(cloud.points(thinned(pixels)).mean(1))
 
 
 def _score(body: Piece) -> float:
@@ -122,7 +133,7 @@ def _top(pixels: Array, recall: Recall, floor: Floor) -> float:
 
 
 def _within_a_body(pixels: Array, core: Array, cloud: Cloud) -> Array:
-    centre = cloud.points(thinned(core)).mean(1, keepdims=True)
+    centre = _centre(core, cloud)[:, None]
     return np.asarray(pixels[((cloud.points(pixels) - centre) ** 2).sum(0) < BODY_RADIUS**2])
 
 

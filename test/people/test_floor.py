@@ -93,3 +93,9 @@ def test_a_given_floor_that_the_depth_contradicts_is_complained_of(height, pitch
     describer = Describer(Grid(), DescribeSettings(camera_height=height, camera_pitch=pitch))
     describer.describe(filmed(things=living_room(), seconds=0.1)[0])
     assert ('camera_height 1.60 and camera_pitch 1' in describer.complaint) == bool(wrong)
+
+
+@pytest.mark.parametrize('pitch', [0, 14, 25])
+def test_a_bare_room_is_not_taken_to_be_upside_down(pitch):
+    viewpoint = replace(WALL, position=(0, 0, 1.2), pitch=pitch)
+    assert errors(watched(viewpoint=viewpoint, seconds=0.2)[-1], viewpoint)[1] < 1.5

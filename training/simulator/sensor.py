@@ -137,7 +137,8 @@ class Sensor:
         lost = (chance < risk) | (depth < 0.35)
         if self.baseline:
             way = slice(None, None, 1 if self.baseline > 0 else -1)
-            lit = np.arange(width, dtype=np.float32) + focal * abs(self.baseline) / safe[:, way]
+            ranges = np.where(depth > 0, safe, np.inf)  # open sky casts no shadow
+            lit = np.arange(width, dtype=np.float32) + focal * abs(self.baseline) / ranges[:, way]
             lost |= (np.maximum.accumulate(lit, 1) > lit + 0.5)[:, way]
         if self.border:
             top, bottom, left, right = (rng.random(4) * self.border * width).astype(int)
