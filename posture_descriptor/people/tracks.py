@@ -14,7 +14,7 @@ from posture_descriptor.people.measures import stature_if_standing
 ID_KEPT_FOR = 4.0  # seconds unseen
 COASTS_FOR = 0.7  # seconds at the last velocity
 MEASURED_FOR = 2.0  # seconds of standing, after which the stature stays fixed
-# Metres from where a person is expected. The centre leaps when the chest shows in place of the legs.
+# Metres from where a person is expected. The centre leaps when a chest hides the legs.
 REACH, REACH_PER_SECOND, MOST_REACH = 1.4, 0.5, 1.8
 
 
