@@ -95,9 +95,11 @@ class Describer:
         if self._last and frame.stamp_ns < self._last.scene.stamp_ns:
             self.reset()
 
-        self.view = view = self._find(frame, mounting.floor or self._given_floor(frame), mask)
+        view = self._find(frame, mounting.floor or self._given_floor(frame), mask)
+        looks = [(other, self._look(other, view)) for other in others]
+        self.view = view = _with_any_floor(view, looks)
         camera_pose = view.floor.camera_pose
-        views = [(0, view, camera_pose), *(self._look(other, view) for other in others)]
+        views = [(0, view, camera_pose), *((o.number, v, camera_pose @ o.pose) for o, v in looks)]
         scene = Scene(
             frame.stamp_ns,
             mounting.fixed_frame or frame.frame_id,
@@ -123,10 +125,10 @@ class Describer:
         self._mask_finder = self._mask_finder or MaskFinder()
         return self._mask_finder.find(frame, floor, mask)
 
-    def _look(self, other: OtherCamera, first: View) -> tuple[int, View, Pose]:
+    def _look(self, other: OtherCamera, first: View) -> View:
         pose = first.floor.camera_pose @ other.pose
         floor = None if first.floor_source == 'assumed' else Floor.beneath(pose)
-        return other.number, self._finders[other.number].find(other.frame, floor), pose
+        return self._finders[other.number].find(other.frame, floor)
 
     def _follow(
         self, bodies: list[Body], scene: Scene, frame: Frame, camera_pose: Pose
@@ -165,6 +167,15 @@ class Describer:
             track.id, tuple(position.tolist()), top, support, count, body.cut, True, cylinder
         )
         return Descriptor(person, occupancy(body.points.T, cylinder, self.grid))
+
+
+def _with_any_floor(first: View, looks: list[tuple[OtherCamera, View]]) -> View:
+    """A first camera that has seen no floor takes another's."""
+    for other, view in looks:
+        if first.floor_source == 'assumed' != view.floor_source:
+            floor = Floor.beneath(view.floor.camera_pose @ other.pose.inverse)
+            return replace(first, floor=floor, floor_source=view.floor_source)
+    return first
 
 
 def _predicted(last: Descriptor, position: Array, floor_pose: Pose) -> Descriptor:

@@ -99,3 +99,12 @@ def test_the_second_camera_sees_who_is_hidden_from_the_first():
     first, second = (filmed(actor, things=room, viewpoint=view) for view in (WALL, SIDE))
     assert labels(follow(first)[-1]) == []
     assert labels(follow(first, others=from_the_side(second))[-1]) == ['lying']
+
+
+def test_a_first_camera_that_sees_no_floor_takes_the_seconds():
+    actor, upwards = Actor((3.2, 0)).stay(0.5), replace(WALL, pitch=-16)
+    pose = pose_of(upwards).inverse @ pose_of(SIDE)
+    others = [(OtherCamera(1, frame, pose),) for frame in filmed(actor, viewpoint=SIDE)]
+    report = follow(filmed(actor, viewpoint=upwards), others=others)[-1]
+    assert (report.judges_falls, labels(report)) == (True, ['standing'])
+    assert report.postures[0].person.top_height == pytest.approx(1.75, abs=0.06)
