@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import rclpy
+from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.signals import SignalHandlerOptions
 
 from posture_descriptor import Describer, Model, open_recording
@@ -31,13 +32,23 @@ def play(recording: Path) -> list[Report]:
     node, reports = rclpy.create_node('demo', namespace=NAMESPACE), []
     node.create_subscription(PostureArray, 'postures', lambda m: reports.append(read_report(m)), 99)
     node.create_subscription(PostureEvent, 'posture_events', print_event, 99)
+    heard: set[str] = set()
+    node.create_subscription(
+        DiagnosticArray,
+        '/diagnostics',
+        lambda m: heard.update(s.name for s in m.status if s.name.startswith(NAMESPACE)),
+        10,
+    )
     player = {'recording': recording.resolve(), 'wait_for': ['depth/image', 'descriptors']}
     with ExitStack() as stack:
         nodes = [
             stack.enter_context(NodeProcess('descriptor_node', NAMESPACE, queue_size=100)),
             stack.enter_context(NodeProcess('classifier_node', NAMESPACE)),
-            stack.enter_context(NodeProcess('player_node', NAMESPACE, **player)),
         ]
+        # Discovery can take seconds, and the first labels would go unheard.
+        while len(heard) < len(nodes) and all(item.process.poll() is None for item in nodes):
+            rclpy.spin_once(node, timeout_sec=0.1)
+        nodes.append(stack.enter_context(NodeProcess('player_node', NAMESPACE, **player)))
         while all(item.process.poll() is None for item in nodes):
             rclpy.spin_once(node, timeout_sec=0.1)
         if nodes[-1].process.poll() != 0 or not reports:

@@ -77,7 +77,13 @@ def test_a_late_frame_is_dropped_and_resets_nothing(rig):
 
 
 def test_a_new_size_with_stale_info_is_rescaled_and_another_shape_is_refused(rig):
-    rig.connect().play([drivers.enlarged(frame, 4) for frame in scene()[:5]])
+    large = [drivers.enlarged(frame, 4) for frame in scene()[:5]]
+    rig.connect().play(large)
+
+    def has_info():  # beside such large images, DDS may deliver it seconds late
+        return rig.play(large[-1:]) and 'camera_info: 1280x960' in rig.descriptor.log
+
+    rig.graph.until(has_info, 'the larger camera_info')
     rig.events.clear()
     small = [rig.ask(drivers.plain(frame)[0]) for frame in scene()[5:10]]
     assert [report.nearest_label for report in small] == ['standing'] * 5
