@@ -165,7 +165,7 @@ def test_overload_drops_old_frames_and_counts_them(rig):
     wide = replace(scene()[0].camera.resized(960, 720), width=1280, cx=639.5)
     depth = np.pad(drivers.enlarged(scene()[0], 3).depth, [(0, 0), (160, 160)])
     frames = [Frame(depth, wide, index * 10**9 // 30) for index in range(36)]
-    rig.connect().play(frames[:16], drivers.IMAGES['zed'])
+    rig.connect(drivers.IMAGES['zed'], frame=frames[0]).play(frames[:16], drivers.IMAGES['zed'])
     before = rig.graph.diagnostics('descriptor_node')
     assert float(before['rate_hz']) > 0
     flood = [drivers.IMAGES['zed'](frame) for frame in frames[16:]]
