@@ -21,7 +21,7 @@ from posture_descriptor.results import (
     Report,
     Scene,
     Zone,
-)  # fmt: skip
+)
 from posture_descriptor.sequences.actions import ActionModel, check_action_grid
 from posture_descriptor.sequences.spotting import Spotter
 from posture_descriptor.settings import ClassifySettings

@@ -19,7 +19,7 @@ from posture_descriptor.results import (
     Report,
     Scene,
     Zone,
-)  # fmt: skip
+)
 
 OURS = 'posture_descriptor/msg/'
 SEEING, BLIND = 0, 1

@@ -9,16 +9,11 @@ from support.scenes import shipped_model
 
 from posture_descriptor import Classifier, Describer, InputError
 from posture_descriptor.describer import Mounting, OtherCamera
-from posture_descriptor.geometry import Pose
 from training.simulator.actor import Actor
 from training.simulator.film import bare_room
 from training.simulator.shapes import box
 
 SIDE = replace(WALL, position=(3.4, -2.8, 1.7), yaw=95)
-
-
-def pose_of(viewpoint):
-    return Pose(viewpoint.rotation, np.array(viewpoint.position, float))
 
 
 def follow(frames, **columns):
@@ -31,7 +26,7 @@ def follow(frames, **columns):
 
 
 def from_the_side(frames):
-    return [(OtherCamera(1, frame, pose_of(WALL).inverse @ pose_of(SIDE)),) for frame in frames]
+    return [(OtherCamera(1, frame, WALL.pose.inverse @ SIDE.pose),) for frame in frames]
 
 
 def test_a_late_frame_changes_nothing():
@@ -72,7 +67,7 @@ def test_in_a_fixed_frame_the_robots_motion_is_not_the_persons():
 
     frames = filmed(Actor((3.6, 0)).stay(2), viewpoint=viewpoint)
     views = [viewpoint(frame.stamp_ns / 1e9) for frame in frames]
-    seen = follow(frames, mounting=[Mounting(view.floor, 'odom', pose_of(view)) for view in views])
+    seen = follow(frames, mounting=[Mounting(view.floor, 'odom', view.pose) for view in views])
     assert (seen[-1].scene.frame_id, seen[-1].scene.floor_source, ids(seen)) == (
         'odom',
         'given',
@@ -103,7 +98,7 @@ def test_the_second_camera_sees_who_is_hidden_from_the_first():
 
 def test_a_first_camera_that_sees_no_floor_takes_the_seconds():
     actor, upwards = Actor((3.2, 0)).stay(0.5), replace(WALL, pitch=-16)
-    pose = pose_of(upwards).inverse @ pose_of(SIDE)
+    pose = upwards.pose.inverse @ SIDE.pose
     others = [(OtherCamera(1, frame, pose),) for frame in filmed(actor, viewpoint=SIDE)]
     report = follow(filmed(actor, viewpoint=upwards), others=others)[-1]
     assert (report.judges_falls, labels(report)) == (True, ['standing'])

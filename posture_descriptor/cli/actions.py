@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from posture_descriptor.cli import labelled, performances
-from posture_descriptor.cli.options import settings_from
+from posture_descriptor.cli.options import RECORDING_HELP, settings_from
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.errors import InputError
 from posture_descriptor.files import replacing
@@ -22,7 +22,7 @@ LOG = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add('recordings', nargs='+', metavar='RECORDING', help=performances.RECORDING_HELP)
+    add('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
     add(
         '--model',
         '--action-model',
@@ -31,12 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="An action model from train. Default: --config's action_model.",
     )
     add('--out', type=Path, metavar='FILE', help='JSON lines. Default: standard output.')
-    add(
-        '--picture',
-        type=Path,
-        metavar='FILE',
-        help=f'Draw each movement and its likeliest actions: {", ".join(labelled.PICTURES)}.',
-    )
+    labelled.add_picture(parser, 'each movement and its likeliest actions')
     performances.add_reading(parser)
 
 

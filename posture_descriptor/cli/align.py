@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posture_descriptor.cli import labelled, performances
+from posture_descriptor.cli.options import RECORDING_HELP
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.settings import GridSettings
 
@@ -16,7 +17,7 @@ SHOWN_TIMES = 11
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument('first', metavar='RECORDING', help=performances.RECORDING_HELP)
+    parser.add_argument('first', metavar='RECORDING', help=RECORDING_HELP)
     parser.add_argument('second', metavar='OTHER', help='The same movement, from start to end.')
     labelled.add_outputs(parser, 'the two performances side by side')
     performances.add_reading(parser, GridSettings)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from posture_descriptor.cli import labelled, performances
+from posture_descriptor.cli.options import RECORDING_HELP
 from posture_descriptor.cli.progress import in_parallel
 
 if TYPE_CHECKING:
@@ -13,9 +14,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        'recordings', nargs='+', metavar='RECORDING', help=performances.RECORDING_HELP
-    )
+    parser.add_argument('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
     labelled.add_outputs(parser, 'the steps and the two half-cycles')
     performances.add_reading(parser)
 

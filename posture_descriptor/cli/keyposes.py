@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from posture_descriptor.cli import labelled, performances
+from posture_descriptor.cli.options import RECORDING_HELP
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.errors import InputError
 from posture_descriptor.settings import GridSettings
@@ -16,16 +17,11 @@ LOG = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add('recordings', nargs='+', metavar='RECORDING', help=performances.RECORDING_HELP)
+    add('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
     add('--count', '-k', type=int, metavar='K', help='How many postures. Default: by the elbow.')
     add('--out', type=Path, metavar='FILE', help='The CSV label table. Default: standard output.')
     add('--replace', action='store_true', help='Replace --out even if its labels were renamed.')
-    add(
-        '--picture',
-        type=Path,
-        metavar='FILE',
-        help=f'Draw the postures, their order and distances: {", ".join(labelled.PICTURES)}.',
-    )
+    labelled.add_picture(parser, 'the postures, their order and distances')
     performances.add_reading(parser, GridSettings)
 
 

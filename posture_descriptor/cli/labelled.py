@@ -47,7 +47,12 @@ def add_outputs(parser: argparse.ArgumentParser, picture: str) -> None:
     add = parser.add_argument
     add('--json', action='store_true', help='JSON, not a table. Implied by an --out named .json.')
     add('--out', type=Path, metavar='FILE', help='Default: standard output.')
-    add('--picture', type=Path, metavar='FILE', help=f'Draw {picture}: {", ".join(PICTURES)}.')
+    add_picture(parser, picture)
+
+
+def add_picture(parser: argparse.ArgumentParser, picture: str) -> None:
+    text = f'Draw {picture}: {", ".join(PICTURES)}.'
+    parser.add_argument('--picture', type=Path, metavar='FILE', help=text)
 
 
 def check_results(options: argparse.Namespace, inputs: Iterable[str | Path]) -> None:

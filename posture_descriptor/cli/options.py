@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 S = TypeVar('S', bound=Settings)
 
+RECORDING_HELP = 'A bag, a folder of PNGs or an .npz.'
+
 
 def add_settings(parser: argparse.ArgumentParser, *groups: type[Settings]) -> None:
     section = parser.add_argument_group('settings')

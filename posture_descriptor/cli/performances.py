@@ -12,7 +12,7 @@ from posture_descriptor.cli.options import (
     add_settings,
     recording_from,
     settings_from,
-)  # fmt: skip
+)
 from posture_descriptor.cli.progress import progress
 from posture_descriptor.errors import InputError
 from posture_descriptor.settings import DescribeSettings, Settings
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from posture_descriptor.descriptor import Grid
     from posture_descriptor.sequences.performance import Performance
 
-RECORDING_HELP = 'A bag, a folder of PNGs or an .npz.'
 MOST_DRAWN = 12  # recordings in one picture
 
 

@@ -12,6 +12,7 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from posture_descriptor.cli.options import (
+    RECORDING_HELP,
     add_recording_options,
     add_settings,
     recording_from,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add('recordings', nargs='+', metavar='RECORDING', help='A bag, a folder of PNGs or an .npz.')
+    add('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
     add(
         '--out',
         type=Path,

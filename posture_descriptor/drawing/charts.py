@@ -1,4 +1,4 @@
-"""What the charts of movement share."""
+"""What the charts share."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -48,6 +48,6 @@ def literal(text: str) -> str:
     return text.encode(errors='replace').decode().replace('$', r'\$')
 
 
-def save(figure: Figure, path: str | Path) -> None:
+def save(figure: Figure, path: str | Path, dpi: int = 100) -> None:
     with replacing(Path(path)) as scratch:
-        figure.savefig(scratch, dpi=100, bbox_inches='tight')
+        figure.savefig(scratch, dpi=dpi, bbox_inches='tight')

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.figure import Figure
 
-from posture_descriptor.files import replacing
+from posture_descriptor.drawing.charts import literal, save
 from posture_descriptor.postures.scoring import Scores
 
 if TYPE_CHECKING:
     from posture_descriptor.postures.tuning import Sweep
+
+DPI = 110
 
 
 def draw_confusion(scores: Scores, path: Path) -> None:
@@ -24,11 +26,11 @@ def draw_confusion(scores: Scores, path: Path) -> None:
         colour = 'white' if shares[row, column] > 0.6 else 'black'
         count = str(scores.confusion[row, column])
         axes.text(column, row, count, color=colour, size=8, ha='center', va='center')
-    axes.set_xticks(range(columns), list(map(_literal, scores.answers)), rotation=45, ha='right')
-    axes.set_yticks(range(rows), list(map(_literal, scores.labels)))
+    axes.set_xticks(range(columns), list(map(literal, scores.answers)), rotation=45, ha='right')
+    axes.set_yticks(range(rows), list(map(literal, scores.labels)))
     title = 'precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}'.format(**scores.macro)
     axes.set(xlabel='answer', ylabel='true label', title=title)
-    _save(figure, path)
+    save(figure, path, DPI)
 
 
 def draw_sweep(sweep: 'Sweep', path: Path) -> None:
@@ -43,13 +45,4 @@ def draw_sweep(sweep: 'Sweep', path: Path) -> None:
         axes.grid(alpha=0.3)
     panels[0].legend()
     figure.suptitle(f'Cross-validated, around grid {sweep.start}')
-    _save(figure, path)
-
-
-def _literal(label: str) -> str:
-    return label.replace('$', r'\$')  # or matplotlib would read it as a formula
-
-
-def _save(figure: Figure, path: Path) -> None:
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=110, bbox_inches='tight')
+    save(figure, path, DPI)

@@ -45,5 +45,5 @@ def stature_if_standing(points: Array) -> float | None:
 
 
 def _spread(points: Array) -> float:
-    """The standard distance from the upright axis, in a fifth of NumPy's time."""
+    """The standard distance from the upright axis. OpenCV has less overhead than NumPy here."""
     return hypot(*(cv2.meanStdDev(row)[1].item() for row in points[:2]))

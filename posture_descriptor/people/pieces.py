@@ -59,7 +59,7 @@ def pieces(cloud: Cloud, prediction: Prediction, floor: Floor) -> list[Piece]:
     # Voters are spaced by area, or someone near would outvote someone far.
     total = np.cumsum(areas * scores)
     voters = votes[:, np.searchsorted(total, np.linspace(0, total[-1], VOTERS, endpoint=False))]
-    gaps = squared_gaps(_modes(voters), votes)
+    gaps = _squared_gaps(_modes(voters), votes)
     nearest = np.where(gaps.min(0) < STRAY**2, gaps.argmin(0), -1)
     members = (np.flatnonzero(nearest == index) for index in range(len(gaps)))
     found = [
@@ -70,7 +70,7 @@ def pieces(cloud: Cloud, prediction: Prediction, floor: Floor) -> list[Piece]:
     return sorted(found, key=lambda piece: -piece.area)
 
 
-def squared_gaps(first: Array, second: Array) -> Array:
+def _squared_gaps(first: Array, second: Array) -> Array:
     """M x N, between 3 x M and 3 x N points."""
     return np.asarray((first**2).sum(0)[:, None] + (second**2).sum(0) - 2 * first.T @ second)
 
@@ -79,10 +79,10 @@ def _modes(votes: Array) -> Array:
     """Mean shift: every vote climbs to its peak, and the strongest peaks that are apart remain."""
     peaks = votes
     for _ in range(3):
-        near = (squared_gaps(peaks, votes) < AGREEMENT**2).astype(np.float32)
+        near = (_squared_gaps(peaks, votes) < AGREEMENT**2).astype(np.float32)
         support = near.sum(1)
         peaks = votes @ near.T / np.maximum(support, 1)
-    close = squared_gaps(peaks, peaks) < APART**2
+    close = _squared_gaps(peaks, peaks) < APART**2
     modes: list[int] = []
     while len(modes) < 2 * MAX_PEOPLE and (not modes or support.max() >= 2):
         modes.append(int(support.argmax()))

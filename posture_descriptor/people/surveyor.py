@@ -48,21 +48,29 @@ class Surveyor:
                 return self.survey(cloud, None, now)
         return prediction
 
+    def _may_doubt(self, now: float) -> bool:
+        """Each doubt costs further passes of the network, so there is one in a while at most."""
+        if abs(now - self._doubted) < DOUBTED_EVERY:
+            return False
+        self._doubted = now
+        return True
+
     def _is_a_wall(self, cloud: Cloud, floor: Floor, now: float) -> bool:
         """A bare wall looks like a floor seen from above, until someone stands in front of it.
         The network believes the floor that it is told, so it is asked without one."""
-        if self.floors.source != 'seen' or abs(now - self._doubted) < DOUBTED_EVERY:
+        if self.floors.source != 'seen' or not self._may_doubt(now):
             return False
-        self._doubted = now
         return is_disowned(floor, cloud, self._network.predict(cloud, None, self._quarters).floor)
 
     def _without_floor(self, cloud: Cloud, now: float) -> Prediction:
         prediction = self._network.predict(cloud, None, self._quarters)
-        if prediction.turns[0] > SURELY_UPRIGHT or abs(now - self._doubted) < DOUBTED_EVERY:
+        if prediction.turns[0] > SURELY_UPRIGHT or not self._may_doubt(now):
             return prediction
-        self._doubted = now
         # Each way up has an opinion on all four, and people and floors show best when upright.
-        views = [self._network.predict(cloud, None, quarters) for quarters in range(4)]
+        views = [
+            prediction if k == self._quarters else self._network.predict(cloud, None, k)
+            for k in range(4)
+        ]
         votes = sum(np.roll(np.log(view.turns + 0.01), k) for k, view in enumerate(views))
         areas = np.array([cloud.area(np.flatnonzero(view.person > 0.9)) for view in views])
         votes = votes + PER_AREA * areas.clip(0, 0.6) + KEPT * (np.arange(4) == self._quarters)

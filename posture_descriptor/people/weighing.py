@@ -52,16 +52,10 @@ class Holds:
             owners.put(_without_background(hold, body, recall, moved), hold.slot)
 
         for hold in self.all:
-            match, own = matches.get(hold), carried == hold.slot
-            count, left = int(np.count_nonzero(own)), own & (owners == 0)
-            if hold.believed and match and not _is_whole(match, count, recall, floor):
-                owners.put(
-                    _within_a_body(np.flatnonzero(left & moved), match.pixels, cloud), hold.slot
-                )
-            elif hold.believed and not match and np.count_nonzero(left) > NOT_TAKEN * count:
-                owners.put(
-                    _within_a_body(np.flatnonzero(left), np.flatnonzero(left), cloud), hold.slot
-                )
+            match = matches.get(hold)
+            if hold.believed:
+                own = carried == hold.slot
+                owners.put(_still_theirs(own, owners, match, moved, recall, floor), hold.slot)
             pixels = np.flatnonzero(owners == hold.slot)
             least = SMALLEST / 3 if hold.proven and match else SMALLEST
             if len(pixels) < FEWEST_POINTS or cloud.area(pixels) < least:
@@ -99,15 +93,8 @@ class Holds:
         slots = set(range(1, MAX_PEOPLE + 1)) - {hold.slot for hold in self.all}
         if belief < FORGOTTEN or not slots:
             return None
-        self.all.append(
-            Hold(
-                next(self._keys),
-                min(slots),
-                belief,
-                not was_there,
-                _centre(body.pixels, recall.cloud),
-            )
-        )
+        centre = _centre(body.pixels, recall.cloud)
+        self.all.append(Hold(next(self._keys), min(slots), belief, not was_there, centre))
         return self.all[-1]
 
 
@@ -132,9 +119,19 @@ def _top(pixels: Array, recall: Recall, floor: Floor) -> float:
     return quantiles(floor.up @ recall.cloud.points(pixels[::3]), 0.97)[0] + floor.height
 
 
-def _within_a_body(pixels: Array, core: Array, cloud: Cloud) -> Array:
-    centre = _centre(core, cloud)[:, None]
-    return np.asarray(pixels[((cloud.points(pixels) - centre) ** 2).sum(0) < BODY_RADIUS**2])
+def _still_theirs(
+    own: Array, owners: Array, match: Piece | None, moved: Array, recall: Recall, floor: Floor
+) -> Array:
+    """The pixels of a carried mask that are kept, beside those that the network has found."""
+    size, left = int(np.count_nonzero(own)), own & (owners == 0)
+    pixels = np.flatnonzero(left & moved if match else left)
+    is_needless = (
+        _is_whole(match, size, recall, floor) if match else len(pixels) <= NOT_TAKEN * size
+    )
+    if is_needless:
+        return pixels[:0]
+    centre = _centre(match.pixels if match else pixels, recall.cloud)[:, None]
+    return np.asarray(pixels[((recall.cloud.points(pixels) - centre) ** 2).sum(0) < BODY_RADIUS**2])
 
 
 def _is_whole(body: Piece, carried_count: int, recall: Recall, floor: Floor) -> bool:

@@ -17,7 +17,7 @@ from posture_descriptor.sequences.action_features import (
     size_of,
     trimmed,
     unit,
-)  # fmt: skip
+)
 from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel, check_action_grid
 from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.warping import likeness

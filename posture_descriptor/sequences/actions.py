@@ -20,7 +20,7 @@ from posture_descriptor.sequences.action_features import (
     phases_of,
     trimmed,
     unit,
-)  # fmt: skip
+)
 from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.warping import likeness
 
@@ -80,7 +80,8 @@ class ActionModel:
         movement = movement_of(performance)
         if not self.is_movement(movement) or len(trimmed(movement)) > LONGEST_ACTION * RATE:
             return np.full(len(self.labels), 1 / len(self.labels))
-        return self.chances(self.likeness([movement_of(performance, t) for t in TURNS]).mean(0))
+        turned = [movement_of(performance, turn) if turn else movement for turn in TURNS]
+        return self.chances(self.likeness(turned).mean(0))
 
     def predict(self, performance: Performance) -> tuple[str, float]:
         """The label and its confidence; `unknown` if there is no one movement to name."""

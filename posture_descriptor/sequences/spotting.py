@@ -18,7 +18,7 @@ from posture_descriptor.sequences.action_features import (
     lengths,
     openness,
     size_of,
-)  # fmt: skip
+)
 from posture_descriptor.sequences.actions import ActionModel
 from posture_descriptor.sequences.shapes import shapes_of
 

@@ -1,10 +1,9 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from support.scenes import empty_room
 
-from posture_descriptor.geometry import IDENTITY, Pose
+from posture_descriptor.geometry import IDENTITY
 from posture_descriptor.nodes.mounting import OPTICAL_IN_LINK, AxesCheck
 from training.simulator.film import ON_A_WALL, film
 
@@ -12,7 +11,7 @@ from training.simulator.film import ON_A_WALL, film
 def checked(viewpoint, frame=None, link=False, can_see_floor=True):
     warnings = []
     check = AxesCheck(warnings.append, can_see_floor=can_see_floor)
-    pose = Pose(viewpoint.rotation, np.array(viewpoint.position, float))
+    pose = viewpoint.pose
     pose = pose @ OPTICAL_IN_LINK.inverse if link else pose
     check.update(frame or empty_room()[0], pose, on_floor=True)
     return check, warnings

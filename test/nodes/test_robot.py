@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from sensor_msgs.msg import CameraInfo, Image
 from support import drivers
-from support.drivers import pose_of, transform
+from support.drivers import transform
 from support.rig import POSTURES, Rig, labels, later, scene
 from support.scenes import holding
 
@@ -38,7 +38,7 @@ def test_a_moving_camera_reports_one_still_person_in_the_fixed_frame(graph, tf2_
     graph.diagnostics('descriptor_node', 'TF does not link camera to odom at all')
 
     def with_tf(frame):
-        pose = pose_of(viewpoint(frame.stamp_ns / 1e9 % 100))
+        pose = viewpoint(frame.stamp_ns / 1e9 % 100).pose
         base = Pose(np.eye(3), pose.position * (1, 1, 0))
         both = ('odom', 'base', base), ('base', 'camera', base.inverse @ pose)
         # After its frame, which must wait for it.
@@ -56,7 +56,7 @@ def test_a_moving_camera_reports_one_still_person_in_the_fixed_frame(graph, tf2_
 
 
 def test_an_x_forward_frame_is_noticed_and_nobody_is_laid_down(graph, tf2_ros):
-    link = pose_of(ON_A_WALL) @ OPTICAL_IN_LINK.inverse
+    link = ON_A_WALL.pose @ OPTICAL_IN_LINK.inverse
     broadcaster = tf2_ros.StaticTransformBroadcaster(graph.node)
     broadcaster.sendTransform(transform('base', 'camera', link))
     reports = Rig(graph, base_frame='base').connect(frame=holding()[0]).play(holding())
@@ -70,13 +70,13 @@ def from_two_sides():
     beside = replace(LEVEL, position=(3, -3, 1.2), yaw=90)
     actor = Actor((3, 0), heading=125).stay(3)
     films = [film([actor], viewpoint=view, segmented=True, fps=10) for view in (LEVEL, beside)]
-    return pose_of(beside), list(films[0]), [replace(f, frame_id='second') for f in films[1]]
+    return beside.pose, list(films[0]), [replace(f, frame_id='second') for f in films[1]]
 
 
 def test_two_cameras_give_one_person_and_either_may_fail(graph, tf2_ros):
     pose, first, second = from_two_sides()
     broadcaster = tf2_ros.StaticTransformBroadcaster(graph.node)
-    poses = {'camera': pose_of(LEVEL), 'second': pose}
+    poses = {'camera': LEVEL.pose, 'second': pose}
     broadcaster.sendTransform([transform('base', *item) for item in poses.items()])
     rig = Rig(graph, segmented=True, base_frame='base', other_depth_topics=['side/image'])
     camera = graph.publisher(Image, 'side/image')

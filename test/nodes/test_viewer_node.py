@@ -81,7 +81,7 @@ def test_it_outlives_a_bad_frame_and_ends_cleanly(rig):
 def test_a_fixed_frame_moves_the_markers_but_not_the_overlay(graph):
     tf2_ros = pytest.importorskip('tf2_ros')
     broadcaster = tf2_ros.StaticTransformBroadcaster(graph.node)
-    broadcaster.sendTransform(drivers.transform('odom', 'camera', drivers.pose_of(LEVEL)))
+    broadcaster.sendTransform(drivers.transform('odom', 'camera', LEVEL.pose))
     rig, frame = Viewed(graph, fixed_frame='odom', **SEGMENTED).ready(), scene()[0]
     rig.play([frame])
     (in_camera,) = reports([frame], **SEGMENTED)

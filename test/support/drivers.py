@@ -8,7 +8,6 @@ import numpy as np
 
 from posture_descriptor import Frame
 from posture_descriptor.depth.camera import rays
-from posture_descriptor.geometry import Pose
 from posture_descriptor.nodes.conversion import WRITER, image_message, info_message, make
 
 EIGHT_TERMS = (0.52, -0.06, 1e-4, -1e-4, -0.003, 0.86, 0.05, -0.02)  # as of a wide ToF lens
@@ -132,10 +131,6 @@ def cloud(frame, xyz):
         **layout,
     )
     return message, None
-
-
-def pose_of(viewpoint):
-    return Pose(viewpoint.rotation, np.array(viewpoint.position, float))
 
 
 def transform(parent, child, pose, stamp_ns=0):

@@ -21,7 +21,7 @@ from training.simulator.shapes import (
     sheet,
     smooth_noise,
     turn,
-)  # fmt: skip
+)
 
 
 def carton(rng: Random, size: float = 0.6) -> list[Part]:

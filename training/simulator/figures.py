@@ -18,7 +18,7 @@ from training.simulator.shapes import (
     smooth_noise,
     turn,
     vertices_of,
-)  # fmt: skip
+)
 from training.simulator.skeleton import Pose
 
 BETWEEN = 'between'  # on the way from one posture to another, so with no label

@@ -20,7 +20,7 @@ from training.simulator.shapes import (
     sheet,
     smooth_noise,
     turn,
-)  # fmt: skip
+)
 
 
 class Spot(NamedTuple):

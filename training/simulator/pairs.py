@@ -28,8 +28,8 @@ class Pair(NamedTuple):
 
     @property
     def second_in_first(self) -> Pose:
-        first, second = (Pose(v.rotation, np.array(v.position)) for v in self.viewpoints)
-        return first.inverse @ second
+        first, second = self.viewpoints
+        return first.pose.inverse @ second.pose
 
 
 def pairs(rng: Random) -> Iterator[Pair]:

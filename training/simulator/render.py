@@ -9,6 +9,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera
+from posture_descriptor.geometry import Pose
 from posture_descriptor.people.floor import Floor
 from training.simulator.shapes import Part, Vector, turn, vertices_of
 
@@ -31,6 +32,11 @@ class Viewpoint:
         """From the optical frame to the world."""
         body = turn('z', self.yaw) @ turn('y', self.pitch) @ turn('x', self.roll)
         return np.asarray(body @ OPTICAL_AXES)
+
+    @property
+    def pose(self) -> Pose:
+        """Of the optical frame in the world."""
+        return Pose(self.rotation, np.array(self.position, float))
 
     @property
     def floor(self) -> Floor:

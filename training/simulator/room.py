@@ -19,7 +19,7 @@ from training.simulator.shapes import (
     smooth_noise,
     turn,
     vertices_of,
-)  # fmt: skip
+)
 
 CELL = 0.1  # of the map of what is taken, in metres
 
