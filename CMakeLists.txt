@@ -15,11 +15,11 @@ ament_get_python_install_dir(python_dir)
 install(DIRECTORY ${PROJECT_NAME} DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY config launch resource DESTINATION share/${PROJECT_NAME})
 
-foreach(name classifier_node descriptor_node mqtt_node play_bag player_node viewer_node)
+foreach(name classifier_node descriptor_node mqtt_node player_node viewer_node)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
 endforeach()
 install(PROGRAMS scripts/posture-descriptor DESTINATION bin)
-install(PROGRAMS scripts/posture-descriptor DESTINATION lib/${PROJECT_NAME})
+install(PROGRAMS scripts/play_bag scripts/posture-descriptor DESTINATION lib/${PROJECT_NAME})
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import mean, median
 
 from posture_descriptor import Classifier, Describer, DescribeSettings, Frame, Model, open_recording
-from posture_descriptor.postures.scoring import Scores, answer
-from posture_descriptor.recordings.labelling import labelled
+from posture_descriptor.learning.scoring import Scores, answer
+from posture_descriptor.pipeline.playback import play
 from posture_descriptor.results import Report
 
 DATA = Path(__file__).parents[2] / 'shared' / 'data'
@@ -21,7 +21,7 @@ SLOW = 6  # every sixth frame of 30 fps
 def played(frames: Iterable[Frame], segmented: bool = False) -> list[Report]:
     model = Model.load()
     describer = Describer(model.grid, DescribeSettings(segmented=segmented))
-    return [item.report for item in labelled(frames, describer, Classifier(model)) if item.report]
+    return [item.report for item in play(frames, describer, Classifier(model)) if item.report]
 
 
 @cache

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from posture_descriptor import Classifier, Describer, Frame, Model
-from posture_descriptor.describer import OtherCamera
+from posture_descriptor.pipeline.describer import OtherCamera
 from training.simulator.pairs import Pair, pairs
 from training.simulator.sensor import Sensor
 from training.simulator.shapes import FIRST_PERSON, Random
@@ -16,7 +16,7 @@ FRAMES, FPS = 5, 10
 IN_VIEW = (0, 0.1, 0.2)  # square metres of the person: anything, head and shoulders, half a body
 
 
-def filmed(rng: Random, pair: Pair) -> list[list[Frame]]:
+def rendered(rng: Random, pair: Pair) -> list[list[Frame]]:
     """Half a second from each camera."""
     films = []
     for picture, viewpoint in zip(pair.pictures, pair.viewpoints, strict=True):
@@ -46,7 +46,7 @@ def best_view(pair: Pair) -> float:
 def main() -> None:
     model, rng, results = Model.load(), np.random.default_rng(SEED), []
     for pair in islice(pairs(rng), SCENES):
-        first, second = filmed(rng, pair)
+        first, second = rendered(rng, pair)
         outcomes = (outcome(model, pair, first, other) for other in (None, second))
         results.append((best_view(pair), *outcomes))
     for least in IN_VIEW:

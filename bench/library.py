@@ -10,8 +10,8 @@ from posture_descriptor import Classifier, Describer, DescribeSettings, Frame, M
 from posture_descriptor.drawing.overlay import overlay
 from training.demo_recording import living_room
 from training.simulator.actor import Actor
-from training.simulator.film import LEVEL, ON_A_WALL, film
 from training.simulator.snapshots import pinhole
+from training.simulator.video import LEVEL, ON_A_WALL, render_video
 
 SECONDS, REPEATS = 12, 3
 VGA = pinhole(640, 480, 70)
@@ -36,9 +36,10 @@ def depth_to_label(
         describer = Describer(model.grid, DescribeSettings(segmented=segmented))
         classifier = Classifier(model)
         for frame in frames:
-            report = classifier.classify(describer.describe(frame))
+            description = describer.describe(frame)
+            report = classifier.classify(description)
             if draw:
-                overlay(frame, report, describer.points)
+                overlay(frame, report, description.points)
         return len(frames)
 
     return least_ms(work)
@@ -46,7 +47,7 @@ def depth_to_label(
 
 def cut_out() -> Iterator[Frame]:
     actor = Actor((3, 0), heading=130).become('hand_raised').become('bending').become('sitting')
-    return film([actor], viewpoint=replace(LEVEL, camera=VGA), segmented=True, fps=FPS)
+    return render_video([actor], viewpoint=replace(LEVEL, camera=VGA), segmented=True, fps=FPS)
 
 
 def from_a_robot() -> Iterator[Frame]:
@@ -54,7 +55,7 @@ def from_a_robot() -> Iterator[Frame]:
         return replace(ON_A_WALL, camera=VGA, position=(0.2 * time, 0, 1.2), yaw=12 * sin(time))
 
     actor = Actor((3.4, -0.5)).walk_to((3.4, 0.5), 0.5).become('crouching', 1.5).become('standing')
-    return film([actor], things=living_room(11), viewpoint=viewpoint, fps=FPS)
+    return render_video([actor], things=living_room(11), viewpoint=viewpoint, fps=FPS)
 
 
 def timings() -> Iterator[tuple[str, float]]:

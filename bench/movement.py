@@ -22,7 +22,7 @@ from posture_descriptor import (
     open_recording,
     train_actions,
 )
-from posture_descriptor.recordings.label_table import Row, read_labels
+from posture_descriptor.learning.label_table import Row, read_labels
 
 DATA = Path(__file__).parents[2] / 'shared' / 'data'
 PARTS = 'keyposes', 'align', 'actions', 'streams', 'gait'

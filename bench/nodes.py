@@ -21,7 +21,7 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from bench.scenes import CROWDS, FILMED, FPS, SIZES, busy_room
 from posture_descriptor import Frame
-from posture_descriptor.messages import stamp_ns_of
+from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.msg import PostureArray
 from posture_descriptor.nodes.conversion import WRITER, image_message, info_message, make
 from tools.processes import NodeProcess, isolate

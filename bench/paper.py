@@ -19,13 +19,13 @@ import numpy as np
 
 from posture_descriptor import Describer, DescribeSettings, Frame, Grid, Model, open_recording
 from posture_descriptor.cli.main import main as run_command
-from posture_descriptor.postures.examples import Examples
-from posture_descriptor.postures.gathering import gather
-from posture_descriptor.postures.scoring import Scores
-from posture_descriptor.postures.training import BEST, PLAIN, Method, train_postures
-from posture_descriptor.postures.tuning import regridded
-from posture_descriptor.recordings.label_table import Row, read_labels, write_labels
-from posture_descriptor.recordings.labelled_frames import by_recording
+from posture_descriptor.learning.examples import Examples
+from posture_descriptor.learning.gathering import gather
+from posture_descriptor.learning.label_table import Row, read_labels, write_labels
+from posture_descriptor.learning.labelled_frames import by_recording
+from posture_descriptor.learning.scoring import Scores
+from posture_descriptor.learning.training import BEST, PLAIN, Method, train_postures
+from posture_descriptor.learning.tuning import regridded
 from posture_descriptor.recordings.npz import save_npz
 
 DATA = Path(__file__).parents[2] / 'shared' / 'data' / 'msr_action3d'

@@ -9,8 +9,8 @@ from posture_descriptor import Frame, open_recording
 from posture_descriptor.recordings.npz import save_npz
 from training.demo_recording import living_room
 from training.simulator.actor import Actor
-from training.simulator.film import ON_A_WALL, film
 from training.simulator.snapshots import pinhole
+from training.simulator.video import ON_A_WALL, render_video
 
 KEPT_IN = Path(__file__).parents[1] / 'out' / 'bench'
 SIZES = ((320, 240), (640, 480), (1280, 720))
@@ -31,7 +31,7 @@ def _filmed(width: int, height: int, people: int) -> list[Frame]:
     path = KEPT_IN / f'room_{width}x{height}_{people}.npz'
     if not path.exists():
         viewpoint = replace(ON_A_WALL, camera=pinhole(width, height, 70 if width < 1000 else 86))
-        frames = film(
+        frames = render_video(
             _actors()[:people], things=living_room(11), viewpoint=viewpoint, seconds=FILMED, fps=FPS
         )
         KEPT_IN.mkdir(parents=True, exist_ok=True)

@@ -16,9 +16,9 @@ from posture_descriptor import (
     Model,
     open_recording,
 )
-from posture_descriptor.recordings.label_table import Row
+from posture_descriptor.learning.label_table import Row
 from training.simulator.actor import Actor
-from training.simulator.film import LEVEL, film
+from training.simulator.video import LEVEL, render_video
 
 FPS = 15
 LATE = 1.0  # seconds after its recording ends that an action may be reported
@@ -76,5 +76,7 @@ def quiet(rows: Sequence[Row], model: Path) -> None:
     while actor.duration < 120:
         actor.walk_to(rng.uniform((2.5, -1), (4.5, 1))).stay(rng.uniform(0.5, 3))
         actor.face(rng.uniform(0, 360)).stay(rng.uniform(0.5, 3))
-    count = len(list(spotted(film([actor], viewpoint=LEVEL, fps=FPS, segmented=True), model)))
+    count = len(
+        list(spotted(render_video([actor], viewpoint=LEVEL, fps=FPS, segmented=True), model))
+    )
     print(f'simulated strolling, standing and turning: {count} actions in {actor.duration:.0f} s')

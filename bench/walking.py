@@ -14,7 +14,7 @@ from posture_descriptor import (
     measure_gait,
     open_recording,
 )
-from training.simulator.film import LEVEL, ON_A_WALL, film
+from training.simulator.video import LEVEL, ON_A_WALL, render_video
 from training.simulator.walks import Walk
 
 WAYS = {'towards': (180,), 'across': (90, 270)}  # headings
@@ -44,9 +44,9 @@ def random_walk(way: str, seed: int, number: int = 0) -> Walk:
     )
 
 
-def filmed(walk: Walk, seed: int, fps: float, segmented: bool) -> Performance:
+def rendered(walk: Walk, seed: int, fps: float, segmented: bool) -> Performance:
     viewpoint = LEVEL if segmented else ON_A_WALL
-    frames = film([walk], viewpoint=viewpoint, fps=fps, segmented=segmented, seed=seed)
+    frames = render_video([walk], viewpoint=viewpoint, fps=fps, segmented=segmented, seed=seed)
     return Performance.of(frames, settings=DescribeSettings(segmented=segmented), with_points=True)
 
 
@@ -57,7 +57,7 @@ def joined(passes: Sequence[Performance]) -> Performance:
         np.arange(len(times)),
         times,
         np.concatenate([part.occupancy for part in passes]),
-        tuple(person for part in passes for person in part.sightings),
+        tuple(person for part in passes for person in part.detections),
         tuple(points for part in passes for points in part.points),
     )
 
@@ -67,7 +67,7 @@ def simulated(way: str, count: int, fps: float, segmented: bool) -> None:
     errors, slips, misses, singles, wholes = [], [], 0, [], []
     for seed in range(FIRST_SEED, FIRST_SEED + count):
         walks = [random_walk(way, seed, number) for number in range(PASSES)]
-        passes = [filmed(walk, seed, fps, segmented) for walk in walks]
+        passes = [rendered(walk, seed, fps, segmented) for walk in walks]
         wholes.append((seed % 2, measure_gait(joined(passes)).symmetry_index))
         for walk, gait in zip(walks, map(measure_gait, passes), strict=True):
             strikes = np.array([time for time, _ in walk.strikes])

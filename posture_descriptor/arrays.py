@@ -1,4 +1,4 @@
-"""The one array type that signatures name; docstrings give shapes and units."""
+"""The array type that signatures name, and what NumPy lacks. Docstrings give shapes and units."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -8,3 +8,9 @@ if TYPE_CHECKING:
     Array = np.ndarray[Any, Any]
 else:
     Array = np.ndarray  # NumPy 1.21 cannot subscript it
+
+
+def softmax(logits: Array) -> Array:
+    """Along the last axis. SciPy's would add a quarter of a second to every start."""
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True))

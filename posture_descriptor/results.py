@@ -1,12 +1,13 @@
 """What the two pipeline stages give. Each class mirrors a message in msg/, which has the units."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 from uuid import uuid4
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Cylinder, Grid
-from posture_descriptor.geometry import Pose
+from posture_descriptor.geometry import IDENTITY, Pose
 
 FloorSource = Literal['seen', 'remembered', 'given', 'assumed']
 EventType = Literal['posture_changed', 'fall', 'on_floor', 'recovered', 'action']
@@ -53,6 +54,10 @@ class Description:
     scene: Scene
     grid: Grid
     descriptors: tuple[Descriptor, ...]
+    # The rest is not in the message.
+    points: Mapping[int, Array] = field(default_factory=dict, compare=False)  # by id; floor frame
+    camera_pose: Pose = IDENTITY  # of the first camera, in the floor frame
+    warnings: tuple[str, ...] = ()  # what seems wrong with the set-up, for the user to read
 
 
 @dataclass(frozen=True)

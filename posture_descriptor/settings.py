@@ -1,5 +1,6 @@
 """Each setting, declared once. ROS parameters and command-line options are made from these."""
 
+import re
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, TypeVar
 
@@ -98,3 +99,111 @@ class ClassifySettings(Settings):
     resting_zones: tuple[str, ...] = setting(
         (), 'Names of zones in which lying is normal, and raises neither fall nor on_floor.'
     )
+
+
+MAX_CAMERAS = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class LifecycleSettings(Settings):
+    autostart: bool = setting(True, 'Configure and activate at once, with no lifecycle manager.')
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputSettings(Settings):
+    queue_size: int = setting(
+        8, 'Frames that may wait. With more, all but the newest are dropped.', (1, 1000)
+    )
+    intrinsics: str = setting(
+        'auto',
+        'raw: K and D of camera_info. rectified: P. auto: P for topics named image_rect*.',
+        choices=('auto', 'raw', 'rectified'),
+    )
+    camera_info_file: str = setting(
+        '', 'Calibration YAML, for a first camera that sends no camera_info. Empty: the topic.'
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RobotSettings(Settings):
+    base_frame: str = setting(
+        '', 'TF frame that lies on the floor with z up, such as base_footprint. Empty: none.'
+    )
+    fixed_frame: str = setting(
+        '', 'TF frame to track and report in, such as odom. Empty: the camera frame.'
+    )
+    other_depth_topics: tuple[str, ...] = setting(
+        (), 'Depth topics of further cameras, whose poses come from TF.'
+    )
+    use_mask: bool = setting(False, 'Take the people from the mask topic, and do not find them.')
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.other_depth_topics) >= MAX_CAMERAS:
+            raise InputError(f'other_depth_topics may name {MAX_CAMERAS - 1} topics at most')
+        if len(set(self.other_depth_topics)) < len(self.other_depth_topics):
+            raise InputError('other_depth_topics names a topic twice')
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerSettings(Settings):
+    recording: str = setting('', 'The recording to play.')
+    speed: float = setting(1.0, 'Multiple of the recorded speed.', (0.01, 100))
+    loop: bool = setting(False, 'Start again at the end, and do not exit.')
+    wait_for: tuple[str, ...] = setting(
+        ('depth/image',), 'Topics that must have a subscriber before the first frame.'
+    )
+
+
+PASSWORD_VARIABLE = 'POSTURE_MQTT_PASSWORD'
+ALARM_TYPES = ('fall', 'on_floor')
+HOST = re.compile(r'([\w-]{1,63}\.)*[\w-]{1,63}\.?|[\da-fA-F]*:[\da-fA-F]*:[\w:.%]*')
+PREFIX = re.compile(r'[\w-]+(/[\w-]+)*', re.ASCII)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HomeSettings(Settings):
+    broker: str = setting('localhost', 'Host name or address of the MQTT broker.')
+    port: int = setting(0, "The broker's port. 0: 1883, or 8883 with TLS.", (0, 65535))
+    username: str = setting('', 'User name at the broker. Empty: none.')
+    password_file: str = setting(
+        '', f'File that holds the password. Empty: the variable {PASSWORD_VARIABLE}, if set.'
+    )
+    tls: bool = setting(
+        False, 'Encrypt, and verify the broker. Also on with ca_file or with port 8883.'
+    )
+    ca_file: str = setting('', "Certificate that signed the broker's. Empty: the system's.")
+    device_name: str = setting(
+        '', 'Name in Home Assistant, different for each camera. Empty: the namespace, or Room.'
+    )
+    topic_prefix: str = setting('posture', "Start of this device's MQTT topics.")
+    discovery_prefix: str = setting('homeassistant', "Home Assistant's discovery prefix.")
+    alarm_on: tuple[str, ...] = setting(
+        ALARM_TYPES, 'Events that turn the alarm on: fall, on_floor or both.'
+    )
+    unavailable_after: float = setting(
+        3.0, 'Seconds without a usable frame after which the room is unavailable.', (0.1, 3600)
+    )
+    state_folder: str = setting(
+        '~/.local/state/posture_descriptor', 'Where alarms are kept across restarts.'
+    )
+    remove_device: bool = setting(
+        False, 'Remove the device from Home Assistant and the broker, then exit.'
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not HOST.fullmatch(self.broker):  # not quoted: a URL may hold a password
+            raise InputError(
+                'broker must be only a host name or address, such as homeassistant.local; '
+                'port, username and tls are settings of their own'
+            )
+        for name in ('topic_prefix', 'discovery_prefix'):
+            if not PREFIX.fullmatch(prefix := getattr(self, name)):
+                raise InputError(
+                    f'{name} must be letters, digits, _ and -, with / between levels, '
+                    f'not {prefix!r}'
+                )
+        object.__setattr__(self, 'alarm_on', tuple(kind.strip().lower() for kind in self.alarm_on))
+        if not self.alarm_on or not set(self.alarm_on) <= set(ALARM_TYPES):
+            raise InputError(f'alarm_on must list fall, on_floor or both, not {[*self.alarm_on]}')

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from posture_descriptor import InputError
+from posture_descriptor.floor.plane import Floor
 from posture_descriptor.geometry import Pose
-from posture_descriptor.people.floor import Floor
 
 poses = st.integers(0, 2**32).map(
     lambda seed: Pose.from_quaternion(*np.split(np.random.default_rng(seed).normal(size=7), [4]))

@@ -3,10 +3,13 @@
 import ast
 import re
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / 'posture_descriptor'
 MANIFEST = ElementTree.parse(ROOT / 'package.xml').getroot()
 ROSDEP_KEYS = {
     'PIL': 'python3-pil',
@@ -23,7 +26,7 @@ FROM_PIP = {
 
 
 def imported():
-    for path in (ROOT / 'posture_descriptor').rglob('*.py'):
+    for path in PACKAGE.rglob('*.py'):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import):
                 yield from (alias.name.partition('.')[0] for alias in node.names)
@@ -45,3 +48,19 @@ def test_rosdep_installs_nothing_by_pip_which_could_replace_the_systems_numpy():
 def test_the_versions_agree():
     (version,) = re.findall(r'^version = "(.*)"', (ROOT / 'pyproject.toml').read_text(), re.M)
     assert MANIFEST.findtext('version') == version
+
+
+def test_imports_between_folders_run_one_way():
+    graph = defaultdict(set)
+    for path in PACKAGE.rglob('*.py'):
+        own = path.relative_to(PACKAGE).parts[0].removesuffix('.py')
+        graph[own] |= set(re.findall(r'posture_descriptor\.(\w+)[\w.]* import', path.read_text()))
+        graph[own].discard(own)
+    order = list(TopologicalSorter(graph).static_order())  # raises CycleError
+    assert order.index('depth') < order.index('pipeline') < order.index('nodes')
+
+
+def test_only_the_nodes_import_ros():
+    ros = re.compile(r'^\s*(from|import) (rclpy|\w+_msgs|tf2_ros|cv_bridge|\w+\.msg)\b', re.M)
+    folders = {path.parent.name for path in PACKAGE.rglob('*.py') if ros.search(path.read_text())}
+    assert folders == {'nodes'}

@@ -12,8 +12,8 @@ from rclpy.signals import SignalHandlerOptions
 
 from posture_descriptor import Describer, Model, open_recording
 from posture_descriptor.drawing.video import open_video
-from posture_descriptor.messages import read_event, read_report
 from posture_descriptor.msg import PostureArray, PostureEvent
+from posture_descriptor.outputs.messages import read_event, read_report
 from posture_descriptor.results import Report
 from tools.processes import NodeProcess, isolate
 
@@ -68,8 +68,7 @@ def main() -> None:
     with open_video(options.animation) as video:
         for frame in recording:
             if frame.stamp_ns in reports:
-                describer.describe(frame)
-                video.add(frame, reports[frame.stamp_ns], describer.points)
+                video.add(frame, reports[frame.stamp_ns], describer.describe(frame).points)
     print(f'{len(reports)} of {recording.frame_count} frames answered; see {options.animation}')
 
 

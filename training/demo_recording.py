@@ -1,4 +1,4 @@
-"""Film the demo, a furnished room with two people: python -m training.demo_recording OUT.npz"""
+"""Render the demo, a furnished room with two people: python -m training.demo_recording OUT.npz"""
 
 import argparse
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from posture_descriptor.depth import Frame
 from posture_descriptor.recordings.npz import save_npz
 from training.simulator import clutter, furniture
 from training.simulator.actor import Actor
-from training.simulator.film import LEVEL, bare_room, film
 from training.simulator.shapes import Part, moved
+from training.simulator.video import LEVEL, bare_room, render_video
 
 
 def living_room(seed: int = 3) -> list[Part]:
@@ -33,14 +33,14 @@ def two_people() -> Iterator[Frame]:
     visitor = Actor((4.5, 1.2), posture='sitting', stature=1.66, seed=8).stay(4.5)
     visitor.become('standing', at=(4.1, 1.2)).stay(3).walk_to((3.3, 0.75)).face(-110).stay(0.6)
     visitor.become('crouching').stay(1.5)
-    return film([resident, visitor], things=living_room())
+    return render_video([resident, visitor], things=living_room())
 
 
 def one_person() -> Iterator[Frame]:
     actor = Actor((3, 0), heading=130).stay(1.5)
     for posture in ('hand_raised', 'bending', 'crouching', 'sitting', 'lying'):
         actor.become(posture).stay(1.5)
-    return film([actor], viewpoint=LEVEL, segmented=True)
+    return render_video([actor], viewpoint=LEVEL, segmented=True)
 
 
 def main() -> None:

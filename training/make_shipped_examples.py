@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from posture_descriptor.postures.examples import SHIPPED_EXAMPLES, Examples
-from posture_descriptor.postures.folds import FOLDS
+from posture_descriptor.learning.examples import SHIPPED_EXAMPLES, Examples
+from posture_descriptor.learning.folds import FOLDS
 from posture_descriptor.postures.model import Model
 from training.posture_examples import LABELS, cut_out, examples, from_two_sides, in_rooms
 

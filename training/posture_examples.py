@@ -9,10 +9,10 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import TYPICAL_STATURE, Cylinder, Grid, occupancy
-from posture_descriptor.people.joining import joined
+from posture_descriptor.people.instances import merge_fragments
 from posture_descriptor.people.measures import stature_if_standing
 from posture_descriptor.people.segmented import SegmentedFinder
-from training.room_views import Segmenter
+from training.room_views import SimulatedSegmenter
 from training.simulator import figures, furniture, poses
 from training.simulator.body import Body
 from training.simulator.figures import Figure
@@ -54,8 +54,8 @@ def _with_dark_hair(rng: Random, points: Array, stature: float) -> Array:
 
 def in_rooms(rng: Random) -> Iterator[Cloud]:
     """People as the segmentation of one camera delivers them."""
-    for view in Segmenter(rng).rooms():
-        for body in joined(view.pieces):
+    for view in SimulatedSegmenter(rng).rooms():
+        for body in merge_fragments(view.fragments):
             figure = view.whose(body)
             if figure and figure.label in LABELS and body.area > SMALLEST * figure.stature**2:
                 yield body.points, _as_seen(figure, body.points)
@@ -63,14 +63,15 @@ def in_rooms(rng: Random) -> Iterator[Cloud]:
 
 def from_two_sides(rng: Random) -> Iterator[Cloud]:
     """The same from two cameras, whose poses are known to a few centimetres."""
-    segmenter = Segmenter(rng)
+    segmenter = SimulatedSegmenter(rng)
     for pair in pairs(rng):
         first, second = (
             segmenter.segment(picture, viewpoint, [pair.figure])
             for picture, viewpoint in zip(pair.pictures, pair.viewpoints, strict=True)
         )
         ours, theirs = (
-            [body for body in joined(view.pieces) if view.whose(body)] for view in (first, second)
+            [body for body in merge_fragments(view.fragments) if view.whose(body)]
+            for view in (first, second)
         )
         if theirs and sum(body.area for body in ours + theirs) > SMALLEST * pair.figure.stature**2:
             to_first = first.floor.camera_pose @ pair.second_in_first
@@ -113,16 +114,16 @@ def cut_out(rng: Random) -> Iterator[Cloud]:
             # A steep camera has to be told its floor; a nearly level one is taken as level.
             given = viewpoint.floor if abs(viewpoint.pitch) > 12 else None
             view = SegmentedFinder().find(Frame(picture.depth * keep, viewpoint.camera), given)
-            for sighting in view.sightings:
-                if len(sighting.pixels) > 150:
-                    points = view.floor.camera_pose.apply(sighting.points)
+            for detection in view.detections:
+                if len(detection.pixels) > 150:
+                    points = view.floor.camera_pose.apply(detection.points)
                     yield points, _as_seen(figure, points)
 
 
 def _alone(rng: Random, body: Body, label: str) -> tuple[Mesh, Figure]:
     # People tend to face a camera that is set up for one person.
     heading = rng.normal(180, 25) if rng.random() < 0.4 else rng.uniform(0, 360)
-    around = furniture.Piece([])
+    around = furniture.Fragment([])
     if label == 'sitting' and rng.random() < 0.85:
         while not around.spots:
             around = furniture.chair(rng).placed((0, 0, 0), heading)

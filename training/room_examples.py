@@ -7,8 +7,8 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera, Frame
-from posture_descriptor.people.channels import network_input
-from posture_descriptor.people.floor import Floor
+from posture_descriptor.floor.plane import Floor
+from posture_descriptor.people.network import network_input
 from training.simulator.sensor import Sensor
 from training.simulator.shapes import FIRST_PERSON, FLOOR, Random
 from training.simulator.snapshots import MOST_PEOPLE, snapshots

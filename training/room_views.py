@@ -7,9 +7,9 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
-from posture_descriptor.people.floor import Floor
+from posture_descriptor.floor.plane import Floor
+from posture_descriptor.people.fragments import Fragment, fragments
 from posture_descriptor.people.network import Network
-from posture_descriptor.people.pieces import Piece, pieces
 from training.simulator.figures import Figure
 from training.simulator.render import Picture, Viewpoint
 from training.simulator.sensor import Sensor
@@ -19,23 +19,23 @@ from training.simulator.snapshots import snapshots
 POSTURES = {
     'standing': 3, 'sitting': 0.6, 'lying': 2, 'bending': 2, 'crouching': 2.2, 'hand_raised': 1.4,
 }  # fmt: skip
-MOSTLY = 0.6  # share of a piece that makes it someone's
+MOSTLY = 0.6  # share of a fragment that makes it someone's
 
 
 class Segmentation(NamedTuple):
-    pieces: list[Piece]
+    fragments: list[Fragment]
     floor: Floor  # as it was believed to be
     owner: Array
     people: list[Figure]
 
-    def whose(self, piece: Piece) -> Figure | None:
-        shares = np.bincount(self.owner.take(piece.pixels)) / len(piece.pixels)
+    def whose(self, fragment: Fragment) -> Figure | None:
+        shares = np.bincount(self.owner.take(fragment.pixels)) / len(fragment.pixels)
         owner = int(shares.argmax())
         is_someone = owner >= FIRST_PERSON and shares[owner] > MOSTLY
         return self.people[owner - FIRST_PERSON] if is_someone else None
 
 
-class Segmenter:
+class SimulatedSegmenter:
     def __init__(self, rng: Random) -> None:
         self._rng, self._network = rng, Network()
 
@@ -52,7 +52,7 @@ class Segmenter:
         prediction = self._network.predict(cloud, floor, 0)
         if rng.random() < 0.07:  # assumed, or out of date
             floor = _tilted(rng, floor, 0.04, 0.15)
-        return Segmentation(pieces(cloud, prediction, floor), floor, picture.owner, people)
+        return Segmentation(fragments(cloud, prediction, floor), floor, picture.owner, people)
 
 
 def _tilted(rng: Random, floor: Floor, tilt: float, rise: float) -> Floor:

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from posture_descriptor.people.channels import CHANNELS
+from posture_descriptor.people.network import CHANNELS
 from training.muon import Muon
-from training.room_examples import HEIGHT, WIDTH, Pool
+from training.room_examples import Pool
 from training.unet import UNet
 
 SHIPPED = Path(__file__).parents[1] / 'posture_descriptor' / 'models' / 'people.onnx'
@@ -45,15 +45,15 @@ def losses(network: UNet, batch: list[Tensor]) -> tuple[Tensor, Tensor]:
 
 
 def export(network: UNet, path: Path) -> None:
+    """With a static input: OpenCV 4.7 to 4.14 cannot load dynamic axes, and takes any size."""
     torch.onnx.export(
         network,
-        (torch.zeros(1, CHANNELS, HEIGHT, WIDTH),),
+        (torch.zeros(1, CHANNELS, 96, 128),),
         path,
         opset_version=11,
         dynamo=False,
         input_names=['channels'],
         output_names=['cells', 'turns'],
-        dynamic_axes={'channels': {2: 'rows', 3: 'columns'}},
     )
 
 

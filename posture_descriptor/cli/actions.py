@@ -10,12 +10,12 @@ from posture_descriptor.cli import labelled, performances
 from posture_descriptor.cli.options import RECORDING_HELP, settings_from
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.errors import InputError
-from posture_descriptor.files import replacing
 from posture_descriptor.settings import ClassifySettings
+from posture_descriptor.storage.files import replacing
 
 if TYPE_CHECKING:
+    from posture_descriptor.pipeline.performance import Performance
     from posture_descriptor.sequences.actions import ActionModel
-    from posture_descriptor.sequences.performance import Performance
 
 LOG = logging.getLogger(__name__)
 
@@ -66,9 +66,9 @@ def _named(
     options: argparse.Namespace, model: 'ActionModel', path: str
 ) -> tuple[dict[str, Any], 'Performance | None']:
     """The recording's line, and its performance if that is to be drawn."""
+    from posture_descriptor.pipeline.performance import NobodyError
     from posture_descriptor.results import NOBODY, UNKNOWN
     from posture_descriptor.sequences.actions import LONGEST_ACTION
-    from posture_descriptor.sequences.performance import NobodyError
 
     row = {'recording': path, 'label': NOBODY, 'confidence': 0.0, 'probabilities': {}}
     try:

@@ -14,8 +14,8 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.settings import ClassifySettings, DescribeSettings, ModelSettings
 
 if TYPE_CHECKING:
+    from posture_descriptor.learning.label_table import Row
     from posture_descriptor.postures.model import Model
-    from posture_descriptor.recordings.label_table import Row
     from posture_descriptor.sequences.actions import ActionModel
 
 LOG = logging.getLogger(__name__)
@@ -30,11 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> None:
+    from posture_descriptor.learning.label_table import read_labels
+    from posture_descriptor.learning.labelled_frames import by_recording, one_each
+    from posture_descriptor.learning.scoring import Scores
     from posture_descriptor.postures.labels import respelled
     from posture_descriptor.postures.model import Model
-    from posture_descriptor.postures.scoring import Scores
-    from posture_descriptor.recordings.label_table import read_labels
-    from posture_descriptor.recordings.labelled_frames import by_recording, one_each
     from posture_descriptor.results import NOBODY, UNKNOWN
     from posture_descriptor.sequences.actions import ActionModel
 
@@ -69,9 +69,9 @@ def _postures(
     options: argparse.Namespace, model: 'Model', rows: list['Row']
 ) -> list[tuple[str, str]]:
     """The true label and the answer, for each labelled frame of one recording."""
-    from posture_descriptor.classifier import Classifier
-    from posture_descriptor.describer import Describer
-    from posture_descriptor.postures.scoring import answer, labelled_reports
+    from posture_descriptor.learning.scoring import answer, labelled_reports
+    from posture_descriptor.pipeline.classifier import Classifier
+    from posture_descriptor.pipeline.describer import Describer
 
     settings = settings_from(options, DescribeSettings)
     reports = labelled_reports(
@@ -86,8 +86,8 @@ def _postures(
 def _actions(
     options: argparse.Namespace, model: 'ActionModel', rows: list['Row']
 ) -> list[tuple[str, str]]:
+    from posture_descriptor.pipeline.performance import NobodyError
     from posture_descriptor.results import NOBODY
-    from posture_descriptor.sequences.performance import NobodyError
 
     (row,) = rows
     try:

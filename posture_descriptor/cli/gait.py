@@ -37,8 +37,8 @@ def main(options: argparse.Namespace) -> None:
 def _measured(options: argparse.Namespace, path: str) -> 'Gait | str':
     """The gait, or why there is none."""
     from posture_descriptor.descriptor import Grid
+    from posture_descriptor.pipeline.performance import NobodyError
     from posture_descriptor.sequences.gait import TooLittleWalkingError, measure_gait
-    from posture_descriptor.sequences.performance import NobodyError
 
     try:
         return measure_gait(performances.read(options, path, grid=Grid(1, 1, 1), with_points=True))

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> None:
-    from posture_descriptor.recordings.label_table import Row, print_labels, write_labels
+    from posture_descriptor.learning.label_table import Row, print_labels, write_labels
     from posture_descriptor.sequences.key_postures import check_count, key_postures
 
     paths = list(dict.fromkeys(options.recordings))
@@ -54,9 +54,9 @@ def main(options: argparse.Namespace) -> None:
 
 def _check_not_renamed(table: Path) -> None:
     """Running the command again, say for the picture, must not undo the user's naming."""
-    from posture_descriptor.recordings.label_table import COLUMNS
-    from posture_descriptor.recordings.spreadsheet import read_cells
+    from posture_descriptor.learning.label_table import COLUMNS
     from posture_descriptor.sequences.key_postures import NAME
+    from posture_descriptor.storage.spreadsheet import read_cells
 
     try:
         labels = [cells.get('label', '') for _, cells in read_cells(table, COLUMNS, ('label',))]

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 from posture_descriptor.cli.options import recording_from, settings_from
 from posture_descriptor.cli.progress import in_parallel, progress
 from posture_descriptor.errors import InputError
-from posture_descriptor.files import check_not_an_input, replacing
 from posture_descriptor.settings import DescribeSettings, GridSettings
+from posture_descriptor.storage.files import check_not_an_input, replacing
 
 if TYPE_CHECKING:
     from posture_descriptor.depth import Frame
     from posture_descriptor.descriptor import Grid
-    from posture_descriptor.postures.examples import Examples
-    from posture_descriptor.postures.gathering import Gathered
-    from posture_descriptor.postures.training import Method
-    from posture_descriptor.recordings.label_table import Row
-    from posture_descriptor.sequences.performance import Performance
+    from posture_descriptor.learning.examples import Examples
+    from posture_descriptor.learning.gathering import Gathered
+    from posture_descriptor.learning.label_table import Row
+    from posture_descriptor.learning.training import Method
+    from posture_descriptor.pipeline.performance import Performance
 
 LOG = logging.getLogger(__name__)
 PICTURES = '.png', '.svg', '.pdf', '.jpg'
@@ -73,7 +73,7 @@ def write_results(options: argparse.Namespace, table: str, json: str) -> None:
 
 
 def method_from(options: argparse.Namespace) -> 'Method':
-    from posture_descriptor.postures.training import BEST, PLAIN
+    from posture_descriptor.learning.training import BEST, PLAIN
 
     return PLAIN if options.plain else BEST
 
@@ -97,7 +97,7 @@ def check_outputs(
     options: argparse.Namespace, outputs: Iterable[Path | None], inputs: Iterable[str | Path]
 ) -> None:
     """Before any work, so that a slip in a name costs no time."""
-    from posture_descriptor.archives import check_holds_no_data
+    from posture_descriptor.storage.archives import check_holds_no_data
 
     sources = {*inputs, options.config, options.camera_info}
     given = [path for path in outputs if path]
@@ -119,9 +119,9 @@ def frames_of(options: argparse.Namespace, path: Path) -> Iterable['Frame']:
 
 def examples_of(options: argparse.Namespace, rows: Sequence['Row'], grid: 'Grid') -> 'Examples':
     """Of the nearest person in each labelled frame; `nobody` and `unknown` teach nothing."""
-    from posture_descriptor.postures.examples import Examples
-    from posture_descriptor.postures.training import MOST_EXAMPLES, check_size
-    from posture_descriptor.recordings.labelled_frames import by_recording
+    from posture_descriptor.learning.examples import Examples
+    from posture_descriptor.learning.labelled_frames import by_recording
+    from posture_descriptor.learning.training import MOST_EXAMPLES, check_size
     from posture_descriptor.results import NOBODY, UNKNOWN
 
     rows = [row for row in rows if row.label not in (NOBODY, UNKNOWN)]
@@ -150,15 +150,15 @@ def examples_of(options: argparse.Namespace, rows: Sequence['Row'], grid: 'Grid'
 def _gather(
     options: argparse.Namespace, grid: 'Grid', most: dict[str, int], rows: Sequence['Row']
 ) -> 'Gathered':
-    from posture_descriptor.describer import Describer
-    from posture_descriptor.postures.gathering import gather
+    from posture_descriptor.learning.gathering import gather
+    from posture_descriptor.pipeline.describer import Describer
 
     describer = Describer(grid, settings_from(options, DescribeSettings))
     return gather(frames_of(options, rows[0].recording), rows, describer, most)
 
 
 def performance_of(options: argparse.Namespace, grid: 'Grid', row: 'Row') -> 'Performance':
-    from posture_descriptor.sequences.performance import Performance
+    from posture_descriptor.pipeline.performance import Performance
 
     settings = settings_from(options, DescribeSettings)
     try:

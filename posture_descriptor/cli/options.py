@@ -5,9 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from posture_descriptor.config import read_config
-from posture_descriptor.nodes.settings import InputSettings
-from posture_descriptor.settings import Settings
+from posture_descriptor.settings import InputSettings, Settings
+from posture_descriptor.storage.config import read_config
 
 if TYPE_CHECKING:
     from posture_descriptor.recordings import Recording

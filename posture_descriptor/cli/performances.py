@@ -19,7 +19,7 @@ from posture_descriptor.settings import DescribeSettings, Settings
 
 if TYPE_CHECKING:
     from posture_descriptor.descriptor import Grid
-    from posture_descriptor.sequences.performance import Performance
+    from posture_descriptor.pipeline.performance import Performance
 
 MOST_DRAWN = 12  # recordings in one picture
 
@@ -54,7 +54,7 @@ def read(
     with_points: bool = False,
     check_length: Callable[[int], None] | None = None,
 ) -> 'Performance':
-    from posture_descriptor.sequences import performance
+    from posture_descriptor.pipeline import performance
 
     recording, settings = recording_from(options, path), settings_from(options, DescribeSettings)
     grid = grid or labelled.grid_from(options, performance.DEFAULT_GRID)

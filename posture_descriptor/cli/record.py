@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> None:
-    from posture_descriptor.postures.examples import Examples, posture_label
+    from posture_descriptor.learning.examples import Examples, posture_label
 
     label, out = posture_label(options.label), options.out.expanduser()
     if not (0 < options.seconds <= LONGEST and 0 <= options.countdown <= LONGEST):

@@ -20,13 +20,17 @@ from posture_descriptor.cli.options import (
 )
 from posture_descriptor.cli.progress import in_parallel, over_bar, progress
 from posture_descriptor.errors import InputError
-from posture_descriptor.files import check_not_an_input
-from posture_descriptor.nodes.settings import RobotSettings
-from posture_descriptor.settings import ClassifySettings, DescribeSettings, ModelSettings
+from posture_descriptor.settings import (
+    ClassifySettings,
+    DescribeSettings,
+    ModelSettings,
+    RobotSettings,
+)
+from posture_descriptor.storage.files import check_not_an_input
 
 if TYPE_CHECKING:
+    from posture_descriptor.pipeline.playback import Step
     from posture_descriptor.postures.model import Model
-    from posture_descriptor.recordings.labelling import Labelled, Watcher
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,16 +43,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help='A .jsonl, .csv, .mcap or .db3 file. Default: standard output.',
     )
     add('--format', choices=('jsonl', 'csv', 'bag'), help="Default: by --out's ending, else jsonl.")
-    add('--video', type=Path, metavar='FILE', help='Also film the results, as .mp4 or .gif.')
+    add(
+        '--video',
+        type=Path,
+        metavar='FILE',
+        help='Also draw the results as a video, as .mp4 or .gif.',
+    )
     add('--quiet', action='store_true', help='Print no timeline.')
     add_recording_options(parser)
     add_settings(parser, ModelSettings, DescribeSettings, ClassifySettings)
 
 
 def main(options: argparse.Namespace) -> None:
+    from posture_descriptor.outputs.timeline import Timeline
+    from posture_descriptor.outputs.writers import format_of, open_output
     from posture_descriptor.postures.model import Model
-    from posture_descriptor.recordings.outputs import format_of, open_output
-    from posture_descriptor.recordings.timeline import Timeline
 
     _check_paths(options)
     _check_robot_settings(options)
@@ -56,11 +65,18 @@ def main(options: argparse.Namespace) -> None:
     model = Model.load(settings_from(options, ModelSettings).model)
     with ExitStack() as stack:
         write = stack.enter_context(open_output(options.out, options.format))
+        video = None
+        if options.video:
+            from posture_descriptor.drawing.video import open_video
+
+            video = stack.enter_context(open_video(options.video))
         for path, results in zip(options.recordings, _work(options, model, stack), strict=True):
             timeline = Timeline(path)
             for result in results:
                 write(path, result)
                 timeline.add(result)
+                if video and result.frame and result.description and result.report:
+                    video.add(result.frame, result.report, result.description.points)
             if not options.quiet:
                 sys.stdout.flush()
                 print(over_bar(timeline.text()), file=sys.stderr)
@@ -95,16 +111,12 @@ def _check_robot_settings(options: argparse.Namespace) -> None:
 
 def _work(
     options: argparse.Namespace, model: 'Model', stack: ExitStack
-) -> Iterator[Iterator['Labelled']]:
+) -> Iterator[Iterator['Step']]:
     """Each recording's results in turn."""
-    paths, watch = options.recordings, None
-    if options.video:
-        from posture_descriptor.drawing.video import open_video
-
-        watch = stack.enter_context(open_video(options.video)).add
-    if watch or options.jobs == 1 or len(paths) == 1:
+    paths = options.recordings
+    if options.video or options.jobs == 1 or len(paths) == 1:
         show = bool(options.out) or not sys.stdout.isatty()  # else the lines show the progress
-        return (_label(options, model, path, watch, show) for path in paths)
+        return (_label(options, model, path, show) for path in paths)
     # Results wait in private files, not in memory, until their turn.
     folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
     files = in_parallel(partial(_spool, options, model, folder), paths, options.jobs)
@@ -115,29 +127,29 @@ def _label(
     options: argparse.Namespace,
     model: 'Model',
     path: str,
-    watch: 'Watcher | None' = None,
     show: bool = False,
-) -> Iterator['Labelled']:
-    from posture_descriptor.classifier import Classifier
-    from posture_descriptor.describer import Describer
-    from posture_descriptor.recordings.labelling import labelled
+) -> Iterator['Step']:
+    from posture_descriptor.pipeline.classifier import Classifier
+    from posture_descriptor.pipeline.describer import Describer
+    from posture_descriptor.pipeline.playback import play
 
     describer = Describer(model.grid, settings_from(options, DescribeSettings))
     classifier = Classifier(model, settings_from(options, ClassifySettings))
     recording = recording_from(options, path)
     frames = progress(recording, recording.frame_count, label=path) if show else recording
-    return labelled(frames, describer, classifier, watch)
+    return play(frames, describer, classifier)
 
 
 def _spool(options: argparse.Namespace, model: 'Model', folder: str, path: str) -> Path:
     with NamedTemporaryFile(dir=folder, delete=False) as file:
         for result in _label(options, model, path):
-            is_needed = options.format == 'bag'
-            pickle.dump(result if is_needed else replace(result, description=None), file)
+            kept = result.description if options.format == 'bag' else None
+            description = kept and replace(kept, points={})
+            pickle.dump(replace(result, frame=None, description=description), file)
     return Path(file.name)
 
 
-def _unspool(path: Path) -> Iterator['Labelled']:
+def _unspool(path: Path) -> Iterator['Step']:
     with path.open('rb') as file:
         while file.peek(1):
             yield pickle.load(file)

@@ -13,9 +13,9 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.settings import DescribeSettings, GridSettings
 
 if TYPE_CHECKING:
-    from posture_descriptor.postures.examples import Examples
-    from posture_descriptor.postures.training import Trained
-    from posture_descriptor.recordings.label_table import Row
+    from posture_descriptor.learning.examples import Examples
+    from posture_descriptor.learning.label_table import Row
+    from posture_descriptor.learning.training import Trained
 
 LOG = logging.getLogger(__name__)
 WEAK = 0.8  # cross-validated recall
@@ -39,8 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> None:
-    from posture_descriptor.postures.examples import Examples
-    from posture_descriptor.recordings.label_table import read_labels
+    from posture_descriptor.learning.examples import Examples
+    from posture_descriptor.learning.label_table import read_labels
 
     options.out = options.out.expanduser()
     paths = list(dict.fromkeys(options.labels))
@@ -65,10 +65,10 @@ def main(options: argparse.Namespace) -> None:
 def _train_postures(
     options: argparse.Namespace, rows: list['Row'], parts: list['Examples']
 ) -> None:
-    from posture_descriptor.postures.examples import Examples
-    from posture_descriptor.postures.extending import extend_shipped
+    from posture_descriptor.learning.examples import Examples
+    from posture_descriptor.learning.extending import extend_shipped
+    from posture_descriptor.learning.training import train_postures
     from posture_descriptor.postures.model import Model
-    from posture_descriptor.postures.training import train_postures
 
     shipped = Model.load().grid
     grid = labelled.grid_from(options, parts[0].grid if parts else shipped)
@@ -107,9 +107,9 @@ def _report(trained: 'Trained') -> None:
 
 
 def _train_actions(options: argparse.Namespace, rows: list['Row']) -> None:
-    from posture_descriptor.recordings.labelled_frames import one_each
-    from posture_descriptor.sequences.action_training import train_actions
-    from posture_descriptor.sequences.performance import DEFAULT_GRID
+    from posture_descriptor.learning.action_training import train_actions
+    from posture_descriptor.learning.labelled_frames import one_each
+    from posture_descriptor.pipeline.performance import DEFAULT_GRID
 
     rows = one_each(rows)
     work = partial(labelled.performance_of, options, labelled.grid_from(options, DEFAULT_GRID))

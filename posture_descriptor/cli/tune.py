@@ -31,9 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> None:
+    from posture_descriptor.learning.label_table import read_labels
+    from posture_descriptor.learning.tuning import Sweep, grids_around, trial
     from posture_descriptor.postures.model import Model
-    from posture_descriptor.postures.tuning import Sweep, grids_around, trial
-    from posture_descriptor.recordings.label_table import read_labels
 
     rows = read_labels(options.labels)
     if rows[0].is_whole and not options.labels.expanduser().is_dir():

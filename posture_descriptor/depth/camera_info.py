@@ -6,7 +6,7 @@ from typing import Any
 
 from posture_descriptor.depth.camera import Camera
 from posture_descriptor.errors import InputError
-from posture_descriptor.yaml_files import read_yaml
+from posture_descriptor.storage.yaml_files import read_yaml
 
 TRANSPORTS = ('compressedDepth', 'compressed', 'zstd')
 FISHEYES = ('equidistant', 'fisheye')

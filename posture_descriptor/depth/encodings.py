@@ -32,3 +32,7 @@ def decode_image(message: Any, types: dict[str, str] = DEPTH_TYPES) -> Array:
             f'{message.encoding} image'
         )
     return np.ndarray((height, width), dtype, data, strides=(step, dtype.itemsize))
+
+
+def stamp_ns_of(message: Any) -> int:
+    return int(message.header.stamp.sec) * 10**9 + int(message.header.stamp.nanosec)

@@ -54,6 +54,14 @@ class Frame:
 
 
 @dataclass(frozen=True, eq=False)
+class BadFrame(Frame):
+    """Keeps the place of a frame that cannot be read, so that later frames keep their numbers.
+    It has no depth, like a covered camera's."""
+
+    error: str = ''
+
+
+@dataclass(frozen=True, eq=False)
 class Cloud:
     """Points in the optical frame that keep their image's layout."""
 

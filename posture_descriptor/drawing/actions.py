@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from posture_descriptor.drawing.charts import literal, save, side_by_side, spread_over
 from posture_descriptor.results import NOBODY
 from posture_descriptor.sequences.actions import ActionModel
-from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.sequence import DescriptorSequence
 
 MOMENTS, LIKELIEST = 10, 4
 
 
 def draw_actions(
-    model: ActionModel, named: Sequence[tuple[str, Performance | None]], path: str | Path
+    model: ActionModel, named: Sequence[tuple[str, DescriptorSequence | None]], path: str | Path
 ) -> None:
     """None stands for a recording of nobody."""
     figure = Figure((12, 1.6 * len(named)), constrained_layout=True)

@@ -9,19 +9,19 @@ from scipy.ndimage import gaussian_filter
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
-from posture_descriptor.files import replacing
-from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.sequence import DescriptorSequence
+from posture_descriptor.storage.files import replacing
 
 ROWS, COLUMNS = 80, 64  # of a silhouette, which spans the cylinder's height
 SOLID = 0.0007  # the share of the points that fills a pixel
 
 
-def silhouette(performance: Performance, row: int) -> Array:
+def silhouette(performance: DescriptorSequence, row: int) -> Array:
     """From 0 to 1, as the camera sees the person, at one size whatever their distance. Nearer
     parts are stronger, so that an arm shows in front of the body."""
     if not performance.points:
         raise InputError('a picture needs performances that were made with_points')
-    cylinder = performance.sightings[row].cylinder
+    cylinder = performance.detections[row].cylinder
     x, y, z = performance.points[row].astype(float) * (ROWS / cylinder.height)
     seen = (x + 1j * y) * np.exp(-1j * cylinder.heading)  # away from the camera, and to its left
     frame = (0, ROWS), (-COLUMNS / 2, COLUMNS / 2)
@@ -34,7 +34,7 @@ def silhouette(performance: Performance, row: int) -> Array:
     return np.asarray(shades / np.maximum(counts, SOLID * len(z)))
 
 
-def side_by_side(performance: Performance, rows: Sequence[int] | Array) -> Array:
+def side_by_side(performance: DescriptorSequence, rows: Sequence[int] | Array) -> Array:
     return np.hstack([silhouette(performance, row) for row in rows])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from posture_descriptor.drawing import shapes
 from posture_descriptor.drawing.shapes import Colour
 from posture_descriptor.geometry import IDENTITY, Pose
-from posture_descriptor.messages import MessageWriter
+from posture_descriptor.outputs.messages import MessageWriter
 from posture_descriptor.results import Posture, Report, Scene, Zone
 
 CYLINDER, LINE_STRIP, TEXT, DELETE_ALL = 3, 4, 9, 3  # constants of visualization_msgs/Marker

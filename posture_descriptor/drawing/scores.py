@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from posture_descriptor.drawing.charts import literal, save
-from posture_descriptor.postures.scoring import Scores
+from posture_descriptor.learning.scoring import Scores
 
 if TYPE_CHECKING:
-    from posture_descriptor.postures.tuning import Sweep
+    from posture_descriptor.learning.tuning import Sweep
 
 DPI = 110
 

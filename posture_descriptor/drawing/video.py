@@ -1,10 +1,4 @@
-"""Writes overlays as a film.
-
-with open_video(path) as video:
-    for frame in recording:
-        report = classifier.classify(describer.describe(frame))
-        video.add(frame, report, describer.points)
-"""
+"""Writes overlays as a video."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -17,8 +11,8 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.drawing.overlay import overlay
 from posture_descriptor.errors import InputError
-from posture_descriptor.files import replacing
 from posture_descriptor.results import Report
+from posture_descriptor.storage.files import replacing
 
 RATES = {'.mp4': 15, '.gif': 10}
 LONGEST_PAUSE = 1.0  # seconds; a longer gap in the stamps is cut

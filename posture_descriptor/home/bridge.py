@@ -15,11 +15,10 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker, Connection
 from posture_descriptor.home.device import Device, zone_key
 from posture_descriptor.home.discovery import REPEAT_EVERY, discovery
-from posture_descriptor.home.memory import EVENT_TYPES, Memory, Notice
+from posture_descriptor.home.ledger import EVENT_TYPES, Ledger, Notice, Store
 from posture_descriptor.home.room import FLOOR_UNKNOWN, NOT_KNOWN, WATCHING, Layout, Room, on_or_off
-from posture_descriptor.home.settings import HomeSettings
-from posture_descriptor.home.store import Store
 from posture_descriptor.results import Event, Report
+from posture_descriptor.settings import HomeSettings
 
 ONLINE, OFFLINE = 'online', 'offline'
 RETRY_AFTER = 1.0  # seconds
@@ -27,7 +26,7 @@ LONGEST_GOODBYE = 2.0  # seconds
 
 # Both are asked for twenty times a second, and seldom change.
 _discovery = lru_cache(8)(discovery)
-_as_json = lru_cache(8)(Memory.to_json)
+_as_json = lru_cache(8)(Ledger.to_json)
 
 
 class Log(Protocol):
@@ -64,7 +63,7 @@ class Bridge:
         if event.type in EVENT_TYPES:
             alarming = event.type in self._settings.alarm_on
             with self._lock:
-                self._store.keep(self._store.memory.with_event(Notice.of(event), alarming=alarming))
+                self._store.keep(self._store.ledger.with_event(Notice.of(event), alarming=alarming))
 
     def close(self) -> None:
         self._closing.set()
@@ -101,7 +100,7 @@ class Bridge:
             messages = connection.receive()
 
     def _handle(self, message: MQTTMessage) -> None:
-        memory, word = self._store.memory, message.payload.strip().lower()
+        ledger, word = self._store.ledger, message.payload.strip().lower()
         if message.topic == self._device.birth_topic:
             if word == b'online':
                 self._published = {}
@@ -109,32 +108,32 @@ class Bridge:
             # The broker's copy stands in for a file that was lost, as with a new container.
             if message.retain:
                 try:
-                    self._store.keep(memory.merged(Memory.from_json(message.payload)))
+                    self._store.keep(ledger.merged(Ledger.from_json(message.payload)))
                 except InputError as error:
                     self._log.warning(f'ignored {message.topic}: {error}')
         elif word == b'press' and not message.retain:
             # An alarm that nobody can have seen yet is not the one that was meant.
-            self._store.keep(memory.acknowledged(self._alarms_shown))
+            self._store.keep(ledger.acknowledged(self._alarms_shown))
         elif word:
             self._log.warning(f'ignored {message.topic}: only a fresh PRESS acknowledges')
 
     def _publish_changes(self, connection: Connection) -> None:
         with self._lock:
-            told = self._store.memory.layout
+            told = self._store.ledger.layout
             layout = self._room.layout or told
-            memory = replace(self._store.memory, layout=layout)
-            wanted = self._wanted(memory)
+            ledger = replace(self._store.ledger, layout=layout)
+            wanted = self._wanted(ledger)
         if layout != told:
             self._retire(connection, told, layout)
         for topic, payload in wanted.items():
             if self._published.get(topic) != payload:
                 connection.publish(topic, payload)
         self._published = wanted
-        self._alarms_shown = {notice.id for notice in memory.alarms}
+        self._alarms_shown = {notice.id for notice in ledger.alarms}
         if layout != told:
             connection.flush()
             with self._lock:
-                self._store.keep(replace(self._store.memory, layout=layout))
+                self._store.keep(replace(self._store.ledger, layout=layout))
 
     def _retire(self, connection: Connection, old: Layout, new: Layout) -> None:
         device = self._device
@@ -149,29 +148,29 @@ class Bridge:
             for key in set(old.zone_keys) - set(new.zone_keys):
                 connection.publish(device.topic(key), '')
 
-    def _wanted(self, memory: Memory) -> dict[str, str]:
+    def _wanted(self, ledger: Ledger) -> dict[str, str]:
         """Every retained topic with its payload, in the order in which changes must be sent."""
-        values = self._room.payloads(memory.layout, time.monotonic())
-        if memory.alarms:
-            values['alarm/cause'] = memory.alarms[-1].to_json()
-        values['alarm'], values['memory'] = on_or_off(bool(memory.alarms)), _as_json(memory)
+        values = self._room.payloads(ledger.layout, time.monotonic())
+        if ledger.alarms:
+            values['alarm/cause'] = ledger.alarms[-1].to_json()
+        values['alarm'], values['memory'] = on_or_off(bool(ledger.alarms)), _as_json(ledger)
         # An alarm shows whatever became of the camera, but "safe" is said only while watching.
         parts = {
             'camera': values['status'] in (WATCHING, FLOOR_UNKNOWN),
             'falls': values['status'] == WATCHING,
-            'alarm': values['status'] == WATCHING or bool(memory.alarms),
+            'alarm': values['status'] == WATCHING or bool(ledger.alarms),
             'node': True,
         }
         # Offline goes before the values and online after them, so that no stale value shows.
         ordered = {f'availability/{part}': OFFLINE for part, on in parts.items() if not on}
         ordered |= values | {f'availability/{part}': ONLINE for part, on in parts.items() if on}
-        wanted = {self._device.discovery_topic: _discovery(self._device, memory.layout)}
+        wanted = {self._device.discovery_topic: _discovery(self._device, ledger.layout)}
         return wanted | {self._device.topic(key): payload for key, payload in ordered.items()}
 
     def _send_events(self, connection: Connection) -> None:
-        if unsent := self._store.memory.unsent:
+        if unsent := self._store.ledger.unsent:
             for notice in unsent:
                 connection.publish(self._device.topic('event'), notice.to_json(), retain=False)
             connection.flush()
             with self._lock:
-                self._store.keep(self._store.memory.sent({notice.id for notice in unsent}))
+                self._store.keep(self._store.ledger.sent({notice.id for notice in unsent}))

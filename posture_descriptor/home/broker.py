@@ -11,7 +11,7 @@ from typing import Any
 from paho.mqtt import client as paho
 
 from posture_descriptor.errors import InputError
-from posture_descriptor.home.settings import PASSWORD_VARIABLE, HomeSettings
+from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
 
 PLAIN_PORT, TLS_PORT = 1883, 8883
 KEEPALIVE = 10  # seconds; the broker sends our will after 1.5 times this of silence

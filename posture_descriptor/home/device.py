@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from hashlib import sha256
 
-from posture_descriptor.home.settings import HomeSettings
+from posture_descriptor.settings import HomeSettings
 
 
 @lru_cache(256)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from posture_descriptor.home.device import Device, zone_key
-from posture_descriptor.home.memory import EVENT_TYPES
+from posture_descriptor.home.ledger import EVENT_TYPES
 from posture_descriptor.home.room import STATUSES, Layout
 from posture_descriptor.results import NOBODY, UNKNOWN
 

@@ -4,7 +4,7 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker
 from posture_descriptor.home.device import Device
 from posture_descriptor.home.room import QUANTITIES
-from posture_descriptor.home.settings import HomeSettings
+from posture_descriptor.settings import HomeSettings
 
 # Not simply '#': with a topic_prefix such as 'home', other devices may publish beside us.
 KEYS = (

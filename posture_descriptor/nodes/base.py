@@ -17,8 +17,7 @@ from rclpy.signals import SignalHandlerOptions
 from posture_descriptor.errors import InputError
 from posture_descriptor.nodes.health import Health
 from posture_descriptor.nodes.parameters import declare, misspelt, settings_of
-from posture_descriptor.nodes.settings import LifecycleSettings
-from posture_descriptor.settings import Settings
+from posture_descriptor.settings import LifecycleSettings, Settings
 
 S = TypeVar('S', bound=Settings)
 TICK, DIAGNOSE_EVERY = 0.25, 1.0  # seconds

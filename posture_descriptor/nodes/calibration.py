@@ -7,9 +7,9 @@ from sensor_msgs.msg import CameraInfo
 from posture_descriptor.depth import Camera
 from posture_descriptor.depth.camera_info import camera_from_info, info_topic, is_rectified
 from posture_descriptor.errors import InputError
-from posture_descriptor.nodes.backlog import NotYetError
+from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode
-from posture_descriptor.nodes.following import Following
+from posture_descriptor.pipeline.frame_queue import NotYetError
 
 
 class Calibration:
@@ -22,7 +22,7 @@ class Calibration:
         ):
             topic = info_topic(depth_topic)
         self._node, self._depth_topic = node, depth_topic
-        self._info = Following(node, [CameraInfo], topic, latched=True)
+        self._info = AdaptiveSubscription(node, [CameraInfo], topic, latched=True)
         self._camera: Camera | None = None
         self._given: Camera | None = None
         self._rectified = False

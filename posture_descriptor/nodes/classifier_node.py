@@ -6,13 +6,14 @@ from typing import Any
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 
-from posture_descriptor.classifier import Classifier
-from posture_descriptor.messages import read_description, stamp_ns_of
+from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.msg import DescriptorArray, PostureArray, PostureEvent
+from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER
-from posture_descriptor.nodes.following import Following
-from posture_descriptor.nodes.traffic import SILENT_AFTER, Traffic
+from posture_descriptor.outputs.messages import read_description
+from posture_descriptor.pipeline.classifier import Classifier
+from posture_descriptor.pipeline.topic_statistics import SILENT_AFTER, TopicStatistics
 from posture_descriptor.postures.model import Model
 from posture_descriptor.settings import ClassifySettings, ModelSettings
 
@@ -29,15 +30,15 @@ class ClassifierNode(BaseNode):
         self._events = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
         # Each publisher has its own history, so everyday events cannot push a fall out of this one.
         self._alarms = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
-        self._input = Following(self, [DescriptorArray], 'descriptors', self._classify)
-        self._traffic = Traffic()
+        self._input = AdaptiveSubscription(self, [DescriptorArray], 'descriptors', self._classify)
+        self._statistics = TopicStatistics()
 
     def configure(self) -> None:
         model = Model.load(self.settings(ModelSettings).model)
         self._classifier = Classifier(model, self.settings(ClassifySettings))
 
     def start(self) -> None:
-        self._traffic.resume()
+        self._statistics.resume()
         self._input.open()
 
     def stop(self) -> None:
@@ -46,18 +47,18 @@ class ClassifierNode(BaseNode):
         self._classifier = Classifier(self._classifier.model, self.settings(ClassifySettings))
 
     def diagnose(self) -> dict[str, object]:
-        if self._traffic.silence > SILENT_AFTER:
+        if self._statistics.silence > SILENT_AFTER:
             cause = 'see its diagnostics' if self._input.publishers else 'start it'
             self.health.warn(f'nothing on {self._input.topic} from descriptor_node: {cause}')
-        return self._traffic.values()
+        return self._statistics.values()
 
     def _classify(self, message: Any) -> None:
         arrived = monotonic()
-        self._traffic.arrive(stamp_ns_of(message))
+        self._statistics.arrive(stamp_ns_of(message))
         try:
             report = self._classifier.classify(read_description(message))
         except Exception:
-            self._traffic.refused += 1
+            self._statistics.refused += 1
             raise
         for event in report.events:
             publisher = self._alarms if event.type in ALARMS else self._events
@@ -73,7 +74,7 @@ class ClassifierNode(BaseNode):
             self._postures.publish(WRITER.posture_array(report))
         if self._label.get_subscription_count():
             self._label.publish(String(data=report.nearest_label))
-        self._traffic.answer(arrived)
+        self._statistics.answer(arrived)
 
 
 def main() -> int:

@@ -9,7 +9,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera
-from posture_descriptor.messages import MessageWriter
+from posture_descriptor.outputs.messages import MessageWriter
 
 
 def make(type_name: str, **fields: Any) -> Any:

@@ -9,16 +9,16 @@ from sensor_msgs.msg import CompressedImage, Image, PointCloud2
 
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.camera_info import camera_from_yaml, is_rectified, raw_topic
+from posture_descriptor.depth.clouds import Projector
 from posture_descriptor.depth.compressed import decode_depth
+from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.errors import InputError
-from posture_descriptor.messages import stamp_ns_of
-from posture_descriptor.nodes.backlog import Backlog, NotYetError
+from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription, type_name
 from posture_descriptor.nodes.base import TICK, BaseNode
 from posture_descriptor.nodes.calibration import Calibration
-from posture_descriptor.nodes.following import Following, type_name
-from posture_descriptor.nodes.projection import Projector
-from posture_descriptor.nodes.settings import InputSettings
-from posture_descriptor.nodes.traffic import SILENT_AFTER, Traffic
+from posture_descriptor.pipeline.frame_queue import FrameQueue, NotYetError
+from posture_descriptor.pipeline.topic_statistics import SILENT_AFTER, TopicStatistics
+from posture_descriptor.settings import InputSettings
 
 TYPES = (Image, CompressedImage, PointCloud2)
 OUR_OUTPUTS = '/people_points', '/overlay'
@@ -40,13 +40,13 @@ class DepthSubscription:
         info_topic: str = 'depth/camera_info',
     ) -> None:
         self.topic: str = node.resolve_topic_name(topic)
-        self.traffic = Traffic()
+        self.statistics = TopicStatistics()
         self._node, self._on_frame = node, on_frame
         likeliest = Image if raw_topic(self.topic) == self.topic else CompressedImage
-        self._depth = Following(node, [likeliest, *TYPES], topic, self._receive)
+        self._depth = AdaptiveSubscription(node, [likeliest, *TYPES], topic, self._receive)
         self._calibration = Calibration(node, self.topic, info_topic)
         self._projector = Projector()
-        self._backlog = Backlog(1)
+        self._queue = FrameQueue(1)
         self._retry: Any = None
 
     def given_camera(self, settings: InputSettings) -> Camera | None:
@@ -55,8 +55,8 @@ class DepthSubscription:
 
     def open(self, settings: InputSettings, camera: Camera | None = None) -> None:
         """`camera` stands in for camera_info: see `given_camera`."""
-        self._backlog = Backlog(settings.queue_size)
-        self.traffic.resume()
+        self._queue = FrameQueue(settings.queue_size)
+        self.statistics.resume()
         self._calibration.open(settings.intrinsics, camera)
         self._depth.open(depth=2 * settings.queue_size + 2)
 
@@ -66,53 +66,53 @@ class DepthSubscription:
         self._cancel_retry()
 
     def diagnose(self) -> dict[str, object]:
-        if self.traffic.silence > SILENT_AFTER:
+        if self.statistics.silence > SILENT_AFTER:
             self._node.health.error(self._why_silent())
-        if self.traffic.stamps_stand_still:
+        if self.statistics.stamps_stand_still:
             self._node.health.warn(f'the stamps on {self.topic} do not advance, so labels cannot')
-        if self.traffic.is_falling_behind():
+        if self.statistics.is_falling_behind():
             self._node.health.warn(f'frames of {self.topic} are being dropped or lost')
         reliability = 'reliable' if self._depth.reliable else 'best effort'
-        return {'topic': self.topic, 'reliability': reliability, **self.traffic.values()}
+        return {'topic': self.topic, 'reliability': reliability, **self.statistics.values()}
 
     def _receive(self, message: Any) -> None:
         self._enqueue(message)
         self._work()
 
     def _enqueue(self, message: Any) -> None:
-        self.traffic.arrive(stamp_ns_of(message))
-        self._backlog.add(message)
+        self.statistics.arrive(stamp_ns_of(message))
+        self._queue.add(message)
 
     def _work(self) -> None:
         self._cancel_retry()
-        backlog, end = self._backlog, monotonic() + LONGEST_TURN
+        queue, end = self._queue, monotonic() + LONGEST_TURN
         while monotonic() < end:
             for message in self._depth.waiting():
                 self._enqueue(message)
-            self.traffic.dropped += backlog.shed()
-            if not backlog.items or not self._try_first():
+            self.statistics.dropped += queue.shed()
+            if not queue.items or not self._try_first():
                 break
-        if backlog.items:
-            self._retry = self._node.every(TICK if backlog.stuck else RETRY, self._work)
+        if queue.items:
+            self._retry = self._node.every(TICK if queue.stuck else RETRY, self._work)
 
     def _try_first(self) -> bool:
-        item = self._backlog.items[0]
+        item = self._queue.items[0]
         try:
             item.frame = item.frame or self._decode(item.message)
             self._on_frame(item.frame)
-            self.traffic.answer(item.arrived)
+            self.statistics.answer(item.arrived)
         except NotYetError as lack:
-            self.traffic.refused += (in_vain := self._backlog.hold())
-            if in_vain or self._backlog.stuck:
+            self.statistics.refused += (in_vain := self._queue.hold())
+            if in_vain or self._queue.stuck:
                 self._node.health.error(str(lack))
             return False
         except InputError as error:
-            self.traffic.refused += 1
+            self.statistics.refused += 1
             self._node.health.error(f'{self.topic}: {error}')
         except Exception as error:
-            self.traffic.refused += 1
+            self.statistics.refused += 1
             self._node.report(error)
-        self._backlog.finish()
+        self._queue.finish()
         return True
 
     def _cancel_retry(self) -> None:

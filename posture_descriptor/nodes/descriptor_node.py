@@ -11,7 +11,6 @@ from sensor_msgs.msg import PointCloud2
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
-from posture_descriptor.describer import UNMOUNTED, Describer
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.msg import DescriptorArray
@@ -20,10 +19,16 @@ from posture_descriptor.nodes.conversion import WRITER
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
 from posture_descriptor.nodes.masks import Masks
 from posture_descriptor.nodes.other_cameras import GONE_AFTER, OtherCameras
-from posture_descriptor.nodes.settings import InputSettings, RobotSettings
+from posture_descriptor.pipeline.describer import UNMOUNTED, Describer
 from posture_descriptor.postures.model import Model
 from posture_descriptor.results import Description
-from posture_descriptor.settings import DescribeSettings, GridSettings, ModelSettings
+from posture_descriptor.settings import (
+    DescribeSettings,
+    GridSettings,
+    InputSettings,
+    ModelSettings,
+    RobotSettings,
+)
 
 if TYPE_CHECKING:
     from posture_descriptor.nodes.transforms import Transforms
@@ -90,15 +95,14 @@ class DescriptorNode(BaseNode):
                     'or set camera_height or base_frame'
                 )
             values |= {'floor': scene.floor_source, 'people': len(self._last.descriptors)}
-        if self._describer.complaint:
-            self.health.warn(self._describer.complaint)
-        if view := self._describer.view:
-            values['camera_height'] = round(view.floor.height, 2)
+            for warning in self._last.warnings:
+                self.health.warn(warning)
+            values['camera_height'] = round(float(self._last.camera_pose.position[2]), 2)
         return values
 
     def _on_frame(self, frame: Frame) -> None:
         if self._describer.is_late(frame.stamp_ns):
-            self._depth.traffic.dropped += 1
+            self._depth.statistics.dropped += 1
         elif not self.settings(RobotSettings).use_mask:
             self._answer(frame)
         elif (mask := self._masks.at(frame.stamp_ns)) is not None:
@@ -106,7 +110,7 @@ class DescriptorNode(BaseNode):
 
     def _stand_in(self, stamp_ns: int) -> None:
         """While the first camera is silent it counts as blind, and the others carry on."""
-        gone = self._depth.traffic.silence > GONE_AFTER
+        gone = self._depth.statistics.silence > GONE_AFTER
         if self._frame and gone and not self._describer.is_late(stamp_ns):
             blank = np.zeros(self._frame.depth.shape, np.uint16)
             mask = blank if self.settings(RobotSettings).use_mask else None
@@ -124,7 +128,7 @@ class DescriptorNode(BaseNode):
         if self._points.get_subscription_count():
             from posture_descriptor.nodes.clouds import people_cloud
 
-            cloud = people_cloud(message.header, self._describer.points, scene.floor_pose)
+            cloud = people_cloud(message.header, description.points, scene.floor_pose)
             self._points.publish(cloud)
 
 

@@ -9,11 +9,11 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.home.bridge import Bridge
 from posture_descriptor.home.removal import remove_device
 from posture_descriptor.home.room import BLIND, FLOOR_UNKNOWN, NO_DATA
-from posture_descriptor.home.settings import PASSWORD_VARIABLE, HomeSettings
-from posture_descriptor.messages import read_event, read_report
 from posture_descriptor.msg import PostureArray, PostureEvent
+from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode, run
-from posture_descriptor.nodes.following import Following
+from posture_descriptor.outputs.messages import read_event, read_report
+from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
 
 SETTINGS = (HomeSettings,)
 PAST_EVENTS = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -32,8 +32,8 @@ class MqttNode(BaseNode):
                 f'the password cannot be a parameter: use password_file or {PASSWORD_VARIABLE}'
             )
         self._home = self.settings(HomeSettings)
-        self._postures = Following(self, [PostureArray], 'postures', self._on_postures)
-        self._events = Following(self, [PostureEvent], 'posture_events', self._on_event)
+        self._postures = AdaptiveSubscription(self, [PostureArray], 'postures', self._on_postures)
+        self._events = AdaptiveSubscription(self, [PostureEvent], 'posture_events', self._on_event)
 
     def configure(self) -> None:
         # Otherwise anyone on the ROS network could have the password sent to a broker of theirs.

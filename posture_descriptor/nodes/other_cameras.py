@@ -7,7 +7,7 @@ from functools import partial
 from posture_descriptor.depth import Frame
 from posture_descriptor.nodes.base import BaseNode
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
-from posture_descriptor.nodes.settings import InputSettings
+from posture_descriptor.settings import InputSettings
 
 SAME_MOMENT_NS = 250_000_000  # a little over a frame of the slowest cameras
 GONE_AFTER = 0.5  # seconds of silence
@@ -53,7 +53,7 @@ class OtherCameras:
         }
 
     def _is_alive(self, topic: str) -> bool:
-        return bool(self._frames[topic]) and self._known[topic].traffic.silence < GONE_AFTER
+        return bool(self._frames[topic]) and self._known[topic].statistics.silence < GONE_AFTER
 
     def _receive(self, topic: str, frame: Frame) -> None:
         self._frames[topic].append(frame)

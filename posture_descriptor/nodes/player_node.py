@@ -9,8 +9,8 @@ from posture_descriptor.depth import Frame
 from posture_descriptor.errors import InputError
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER, image_message, info_message
-from posture_descriptor.nodes.settings import PlayerSettings
 from posture_descriptor.recordings import open_recording
+from posture_descriptor.settings import PlayerSettings
 
 SETTINGS = (PlayerSettings,)
 SETTLING = 0.5  # seconds for subscribers to connect at the start, and to take the last frame

@@ -13,8 +13,8 @@ from rclpy.signals import SignalHandlerOptions
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
-from posture_descriptor.messages import OURS, read_description
 from posture_descriptor.msg import DescriptorArray
+from posture_descriptor.outputs.messages import OURS, read_description
 from posture_descriptor.results import Description
 
 LOG = logging.getLogger(__name__)

@@ -7,17 +7,17 @@ from rclpy.time import Time
 from tf2_ros import Buffer, TransformException, TransformListener
 
 from posture_descriptor.depth import Frame
-from posture_descriptor.describer import LATE_NS, Mounting, OtherCamera
 from posture_descriptor.errors import InputError
+from posture_descriptor.floor.axes import AxesCheck
+from posture_descriptor.floor.plane import Floor
 from posture_descriptor.geometry import IDENTITY, Pose
-from posture_descriptor.messages import read_pose
-from posture_descriptor.nodes.backlog import NotYetError
+from posture_descriptor.nodes.adaptive_subscription import waiting
 from posture_descriptor.nodes.base import BaseNode
-from posture_descriptor.nodes.following import waiting
-from posture_descriptor.nodes.mounting import AxesCheck
-from posture_descriptor.nodes.settings import RobotSettings
-from posture_descriptor.people.floor import Floor
-from posture_descriptor.settings import DescribeSettings
+from posture_descriptor.outputs.messages import read_pose
+from posture_descriptor.people.segmenter import floor_in
+from posture_descriptor.pipeline.describer import LATE_NS, Mounting, OtherCamera
+from posture_descriptor.pipeline.frame_queue import NotYetError
+from posture_descriptor.settings import DescribeSettings, RobotSettings
 
 MOST_WAITING = 1000  # messages on /tf
 
@@ -31,9 +31,9 @@ class Transforms:
         for entity in (self._listener.tf_sub, *self._listener.tf_sub.event_handlers):
             entity.callback_group = node.unwatched
         node.ticking.append(self._catch_up)
-        can_see_floor = not node.settings(DescribeSettings).segmented
+        search = None if node.settings(DescribeSettings).segmented else floor_in
         self._checks: dict[str, AxesCheck] = defaultdict(
-            lambda: AxesCheck(node.health.warn, can_see_floor=can_see_floor)
+            lambda: AxesCheck(node.health.warn, search)
         )
         self._stamp_ns = 0
 

@@ -11,16 +11,15 @@ from posture_descriptor.drawing.markers import MarkerWriter
 from posture_descriptor.drawing.overlay import overlay
 from posture_descriptor.errors import InputError
 from posture_descriptor.geometry import IDENTITY, Pose
-from posture_descriptor.messages import read_report
 from posture_descriptor.msg import PostureArray
-from posture_descriptor.nodes.backlog import MOST_HELD, NotYetError
+from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER, image_message, make
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
-from posture_descriptor.nodes.following import Following
-from posture_descriptor.nodes.settings import InputSettings, RobotSettings
+from posture_descriptor.outputs.messages import read_report
+from posture_descriptor.pipeline.frame_queue import MOST_HELD, NotYetError
 from posture_descriptor.results import Report, Scene
-from posture_descriptor.settings import DescribeSettings
+from posture_descriptor.settings import DescribeSettings, InputSettings, RobotSettings
 
 if TYPE_CHECKING:
     from posture_descriptor.nodes.transforms import Transforms
@@ -35,7 +34,7 @@ class ViewerNode(BaseNode):
         self._overlay = self.publisher(Image, 'overlay', 5)
         self._markers = self.publisher(MarkerArray, 'markers', 5)
         self._depth = DepthSubscription(self, self._on_frame)
-        self._postures = Following(self, [PostureArray], 'postures', self._on_postures)
+        self._postures = AdaptiveSubscription(self, [PostureArray], 'postures', self._on_postures)
         self._reports: deque[Report] = deque(maxlen=MOST_HELD)
         self._transforms: Transforms | None = None
 

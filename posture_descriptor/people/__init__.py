@@ -1,1 +1,1 @@
-"""The floor, the people on it, and their tracks."""
+"""Segmentation, the background model, association, tracks and several cameras."""

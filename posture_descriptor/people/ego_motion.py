@@ -24,7 +24,7 @@ class _Fit(NamedTuple):
     usable: int
 
 
-class Landmarks:
+class IcpReference:
     """Patches of an image's fixed surfaces, to be found again in later images."""
 
     def __init__(self, cloud: Cloud, fixed: Array) -> None:

@@ -7,16 +7,16 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.errors import InputError
-from posture_descriptor.people.floor import Floor
-from posture_descriptor.people.sightings import (
+from posture_descriptor.floor.plane import Floor
+from posture_descriptor.people.detections import (
     FEWEST_POINTS,
     MAX_PEOPLE,
-    Sighting,
+    Detection,
     View,
     is_blind,
     rim_of,
 )
-from posture_descriptor.people.surveyor import PIXELS, Surveyor
+from posture_descriptor.people.segmenter import PIXELS, Segmenter
 
 FLOOR_EVERY = 0.19  # seconds
 ABOVE_FLOOR = 0.03  # metres
@@ -26,19 +26,19 @@ ONE_BODY = 0.45  # metres, seen from above, between the middles of two patches o
 
 class MaskFinder:
     def __init__(self) -> None:
-        self._surveyor = Surveyor()
-        self._surveyed = -np.inf
+        self._segmenter = Segmenter()
+        self._segmented_at = -np.inf
 
     def find(self, frame: Frame, given: Floor | None, mask: Array) -> View:
         """In `mask`, 0 is nobody, and each other value is one person or several who are apart."""
         cloud, now = frame.cloud(PIXELS), frame.stamp_ns / 1e9
         values = _fitted(mask, frame, cloud) * cloud.valid
         if is_blind(cloud):
-            return View(cloud, *self._surveyor.floor(given), [], seeing=False)
-        if given is None and abs(now - self._surveyed) >= FLOOR_EVERY:
-            self._surveyor.survey(cloud, None, now)
-            self._surveyed = now
-        floor, source = self._surveyor.floor(given)
+            return View(cloud, *self._segmenter.floor(given), [], seeing=False)
+        if given is None and abs(now - self._segmented_at) >= FLOOR_EVERY:
+            self._segmenter.segment(cloud, None, now)
+            self._segmented_at = now
+        floor, source = self._segmenter.floor(given)
         if source != 'assumed':  # a loose mask takes in the floor round the feet
             values = values * (floor.heights(cloud.depth, cloud.rays) > ABOVE_FLOOR)
         present, counts = np.unique(values[values != 0], return_counts=True)
@@ -52,7 +52,7 @@ class MaskFinder:
         rim = rim_of(cloud)
         # Detectors renumber people, so the keys say nothing and the tracks go by distance.
         return View(
-            cloud, floor, source, [Sighting.of(object(), cloud, pixels, rim) for pixels in people]
+            cloud, floor, source, [Detection.of(object(), cloud, pixels, rim) for pixels in people]
         )
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
-from posture_descriptor.people.floor import ASSUMED_HEIGHT, Floor
+from posture_descriptor.floor.plane import ASSUMED_HEIGHT, Floor
+from posture_descriptor.people.detections import FEWEST_POINTS, Detection, View, image_rim
 from posture_descriptor.people.measures import quantiles, thinned
-from posture_descriptor.people.sightings import FEWEST_POINTS, Sighting, View, image_rim
 
 PIXELS = 320 * 240
 # The most that the floor rises, in metres: each second, and each metre that the person moves, since
@@ -24,12 +24,12 @@ class SegmentedFinder:
     def find(self, frame: Frame, given: Floor | None) -> View:
         cloud = frame.cloud(PIXELS)
         pixels = np.flatnonzero(cloud.valid)
-        sightings = []
+        detections = []
         if len(pixels) >= FEWEST_POINTS:
-            sightings.append(Sighting.of(0, cloud, pixels, image_rim(cloud.depth.shape)))
+            detections.append(Detection.of(0, cloud, pixels, image_rim(cloud.depth.shape)))
             feet_cut = int(cloud.valid[-1].sum()) > 2
-            self._follow_feet(sightings[0].points, frame.stamp_ns, feet_cut)
-        return View(cloud, given or self._floor, 'given' if given else 'assumed', sightings)
+            self._follow_feet(detections[0].points, frame.stamp_ns, feet_cut)
+        return View(cloud, given or self._floor, 'given' if given else 'assumed', detections)
 
     def _follow_feet(self, points: Array, stamp_ns: int, feet_cut: bool) -> None:
         """A level camera, and a floor at the person's lowest point unless that is out of view."""

@@ -56,7 +56,7 @@ class Tracker:
     def update(
         self, centres: Sequence[Array], keys: Sequence[frozenset[Hashable]], now: float
     ) -> list[Track]:
-        """The track of each centre. A key shared with its last sighting outweighs distance."""
+        """The track of each centre. A key shared with its last detection outweighs distance."""
         # By the last frame, not this one: nobody has left merely because the camera paused.
         self.tracks = [t for t in self.tracks if self._last_stamp - t.last_seen <= ID_KEPT_FOR]
         self._last_stamp = now

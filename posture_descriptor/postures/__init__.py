@@ -1,1 +1,1 @@
-"""From descriptors to labels and events."""
+"""From descriptors to labels."""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posture_descriptor.archives import open_archive, save_archive
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, softmax
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.postures.features import Features, unit
+from posture_descriptor.storage.archives import open_archive, save_archive
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'postures.npz'
 KIND, VERSION = 'posture model', 1
@@ -102,9 +102,7 @@ class Model:
 
     def probabilities(self, occupancy: Array) -> Array:
         """From (..., sections, circles, sectors) to (..., labels)."""
-        values = through(self.layers, self.features(occupancy))
-        odds = np.exp(values - values.max(-1, keepdims=True))
-        own = np.asarray(odds / odds.sum(-1, keepdims=True))
+        own = softmax(through(self.layers, self.features(occupancy)))
         if self.base is None:
             return own
         chances = np.zeros((*own.shape[:-1], len(self.labels)), own.dtype)

@@ -9,13 +9,18 @@ from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.camera_info import camera_from_yaml, is_rectified
 from posture_descriptor.depth.png import decode_png
 from posture_descriptor.errors import InputError
-from posture_descriptor.recordings.names import files_in
-from posture_descriptor.recordings.recording import Choices, Fitter, Unreadable, with_bad_frames
+from posture_descriptor.recordings.recording import (
+    Choices,
+    Fitter,
+    Unreadable,
+    files_in,
+    with_bad_frames,
+)
 
 MAX_BYTES = 40 << 20  # the largest image allowed takes 32 MiB unpacked
 SECONDS = re.compile(r'[0-9]{1,10}(\.[0-9]+)?')
 NANOSECONDS = re.compile(r'1[0-9]{18}')  # since 1970
-MOST_STILLS = 9  # more images named by small whole numbers are a film's numbered frames
+MOST_STILLS = 9  # more images named by small whole numbers are a video's numbered frames
 
 
 class FolderRecording:

@@ -11,12 +11,12 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.lib import format as npy
 
-from posture_descriptor.archives import DAMAGE, MAX_BYTES
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.errors import InputError
-from posture_descriptor.files import replacing
 from posture_descriptor.recordings.recording import Choices, Fitter
+from posture_descriptor.storage.archives import DAMAGE, MAX_BYTES
+from posture_descriptor.storage.files import replacing
 
 MAX_FRAMES = 10_000_000
 

@@ -5,9 +5,8 @@ from pathlib import Path
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags import needing_packages
 from posture_descriptor.recordings.folder import FolderRecording
-from posture_descriptor.recordings.names import bag_files_in
 from posture_descriptor.recordings.npz import NpzRecording
-from posture_descriptor.recordings.recording import Choices, Recording
+from posture_descriptor.recordings.recording import Choices, Recording, bag_files_in
 
 
 def open_recording(

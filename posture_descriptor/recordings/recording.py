@@ -1,6 +1,7 @@
 """What every kind of recording offers."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.camera_info import camera_from_yaml, is_rectified
+from posture_descriptor.depth.frame import BadFrame
 from posture_descriptor.errors import InputError
 
 LOG = logging.getLogger(__name__)
@@ -23,14 +25,6 @@ class Recording(Protocol):
 
     def __iter__(self) -> Iterator[Frame]:
         """From the start, in recorded order, holding one frame in memory."""
-
-
-@dataclass(frozen=True, eq=False)
-class BadFrame(Frame):
-    """Keeps the place of a frame that cannot be read, so that later frames keep their numbers.
-    It has no depth, like a covered camera's."""
-
-    error: str = ''
 
 
 @dataclass(frozen=True)
@@ -107,3 +101,16 @@ def _in_place_of(bad: Unreadable, good: Frame) -> BadFrame:
     nothing = np.broadcast_to(np.uint16(0), good.depth.shape)
     frame = BadFrame(nothing, good.camera, good.stamp_ns, good.frame_id, error=bad.error)
     return frame if bad.stamp_ns is None else replace(frame, stamp_ns=bad.stamp_ns)
+
+
+BAG_NAME = re.compile(r'.*\.(mcap|db3|bag)(\.zstd|\.active)?', re.IGNORECASE)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """In natural order, so _2 before _10. Hidden files are other programs' own."""
+    files = (file for file in folder.iterdir() if file.name[0] != '.' and file.is_file())
+    return sorted(files, key=lambda file: re.sub(r'\d+', lambda n: n[0].zfill(24), file.name))
+
+
+def bag_files_in(folder: Path) -> list[Path]:
+    return [file for file in files_in(folder) if BAG_NAME.fullmatch(file.name)]

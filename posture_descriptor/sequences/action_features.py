@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.sequence import DescriptorSequence
 from posture_descriptor.sequences.shapes import BOX, bell, centre_level, middles, shapes_of
 
 TURNS = 0.0, 0.4, -0.4  # radians; nobody faces the camera squarely every time
@@ -22,7 +22,7 @@ STANDING_CENTRE, MOST_SHIFT = 0.42, 0.1  # shares of the box's height
 STARTS_AT, MARGIN = 0.25, 4  # share of the extent that starts a movement, and shapes kept before
 
 
-def movement_of(performance: Performance, turn: float = 0.0) -> Array:
+def movement_of(performance: DescriptorSequence, turn: float = 0.0) -> Array:
     """Shapes at RATE."""
     gaps = np.diff(performance.times, prepend=performance.times[0])
     times = np.cumsum(np.minimum(gaps, LONGEST_GAP))

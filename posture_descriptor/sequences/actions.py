@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from posture_descriptor.archives import open_archive, save_archive
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, softmax
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.results import UNKNOWN
@@ -21,8 +20,9 @@ from posture_descriptor.sequences.action_features import (
     trimmed,
     unit,
 )
-from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.sequence import DescriptorSequence
 from posture_descriptor.sequences.warping import likeness
+from posture_descriptor.storage.archives import open_archive, save_archive
 
 KIND, VERSION = 'action model', 1
 ARRAYS = 'axes', 'templates', 'naming', 'spotting', 'openness', 'sizes'
@@ -74,7 +74,7 @@ class ActionModel:
             Path(path), KIND, VERSION, arrays | {'limits': (self.least_extent, self.longest)}
         )
 
-    def probabilities(self, performance: Performance) -> Array:
+    def probabilities(self, performance: DescriptorSequence) -> Array:
         """One for each label; all equal if the person keeps still or moves for too long."""
         check_action_grid(performance.grid)
         movement = movement_of(performance)
@@ -83,7 +83,7 @@ class ActionModel:
         turned = [movement_of(performance, turn) if turn else movement for turn in TURNS]
         return self.chances(self.likeness(turned).mean(0))
 
-    def predict(self, performance: Performance) -> tuple[str, float]:
+    def predict(self, performance: DescriptorSequence) -> tuple[str, float]:
         """The label and its confidence; `unknown` if there is no one movement to name."""
         return self.best(self.probabilities(performance))
 
@@ -101,9 +101,7 @@ class ActionModel:
         return likeness(unit(phases @ self.axes), self.templates)
 
     def chances(self, alike: Array) -> Array:
-        scores = alike @ self.naming
-        odds = np.exp(DECISIVENESS * (scores - scores.max()))
-        return np.asarray(odds / odds.sum())
+        return softmax(DECISIVENESS * (alike @ self.naming))
 
     @property
     def window(self) -> int:

@@ -10,8 +10,8 @@ from scipy.ndimage import find_objects, label
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import HEIGHT_PER_STATURE
 from posture_descriptor.errors import InputError
-from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.posture_space import embedded, resampled, softened, speeds
+from posture_descriptor.sequences.sequence import DescriptorSequence
 
 MAX_FRAMES = 10_000  # the table of ways through holds a byte for each pair of frames
 # The price of holding one performance while the other runs: this times the distance, or unlike
@@ -38,8 +38,8 @@ class Difference(NamedTuple):
 class Alignment:
     """The arrays have a row for each frame of the first performance."""
 
-    first: Performance
-    second: Performance
+    first: DescriptorSequence
+    second: DescriptorSequence
     times: Array  # the matching moment of the second, in its own seconds
     partners: Array  # the row of the second that is nearest to that moment
     gaps: Array  # frames x sections x (left, right): the squared distance to that row
@@ -81,7 +81,7 @@ class Alignment:
         }
 
 
-def align(first: Performance, second: Performance) -> Alignment:
+def align(first: DescriptorSequence, second: DescriptorSequence) -> Alignment:
     """Both are taken to show the same movement from start to end."""
     for performance in (first, second):
         check_length(len(performance.times))

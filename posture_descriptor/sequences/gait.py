@@ -8,7 +8,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
-from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.sequence import DescriptorSequence
 from posture_descriptor.sequences.steps import PASSING, Steps, mean_of_seen, steps_of, within
 from posture_descriptor.sequences.strides import AHEAD, LEFT, Bout, bouts_of
 
@@ -75,7 +75,7 @@ class Gait:
         }
 
 
-def measure_gait(performance: Performance) -> Gait:
+def measure_gait(performance: DescriptorSequence) -> Gait:
     """The performance must be made `with_points`, since a descriptor's cells are too coarse."""
     if not performance.points:
         raise InputError('gait needs a performance that was made with_points')
@@ -93,11 +93,11 @@ def measure_gait(performance: Performance) -> Gait:
     return Gait(steps, cycles, 60 / period, length / period, _index(compared), bouts, runs)
 
 
-def _shortfall(performance: Performance, bouts: Sequence[Bout]) -> str:
+def _shortfall(performance: DescriptorSequence, bouts: Sequence[Bout]) -> str:
     gaps = np.diff(performance.times)
     if len(gaps) and np.median(gaps) > 1 / LOWEST_RATE:
         return f'steps need {LOWEST_RATE} frames a second, and it has {1 / np.median(gaps):.1f}'
-    if np.mean([person.cut for person in performance.sightings]) > 0.5:
+    if np.mean([person.cut for person in performance.detections]) > 0.5:
         return (
             "the image's edge mostly cuts the person, who must be seen from head to foot; "
             'if the depth holds nothing else, say that it is segmented'

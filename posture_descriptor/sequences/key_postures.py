@@ -11,8 +11,8 @@ from sklearn.cluster import KMeans
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
-from posture_descriptor.sequences.performance import Performance
 from posture_descriptor.sequences.posture_space import embedded, speeds
+from posture_descriptor.sequences.sequence import DescriptorSequence
 
 NAME = 'posture_'  # and a number from 1
 MOST_POSTURES = 40
@@ -32,7 +32,7 @@ class Segment(NamedTuple):
 class KeyPostures:
     """Postures are numbered from 0 as they first appear. The tuples follow the performances."""
 
-    performances: tuple[Performance, ...]
+    performances: tuple[DescriptorSequence, ...]
     postures: tuple[Array, ...]  # for each frame
     places: tuple[Array, ...]  # of each frame, in the space in which distances are taken
     spreads: tuple[float, ...]  # the weighted RMS distance to the nearest of 1, 2, ... postures
@@ -54,7 +54,9 @@ class KeyPostures:
         ]
 
 
-def key_postures(performances: Sequence[Performance], count: int | None = None) -> KeyPostures:
+def key_postures(
+    performances: Sequence[DescriptorSequence], count: int | None = None
+) -> KeyPostures:
     """The postures that the performances share: `count` of them, or as many as the elbow says."""
     check_count(count)
     places = embedded(performances)

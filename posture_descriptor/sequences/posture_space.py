@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
-from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.sequence import DescriptorSequence
 
 BLUR = 0.075, 0.03, 0.075  # shares of the height, the radius and the full turn
 AXES = 24
@@ -21,7 +21,7 @@ def softened(occupancy: Array) -> Array:
     return np.asarray(np.sqrt(mass, out=mass).reshape(len(mass), -1))
 
 
-def embedded(performances: Sequence[Performance]) -> list[Array]:
+def embedded(performances: Sequence[DescriptorSequence]) -> list[Array]:
     """Frames x at most AXES for each performance, on the main axes of them all."""
     grids = {performance.grid for performance in performances}
     if len(grids) != 1:

@@ -8,7 +8,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import HEIGHT_PER_STATURE
-from posture_descriptor.sequences.performance import Performance
+from posture_descriptor.sequences.sequence import DescriptorSequence
 
 # Shares of stature: feet, shins, knees, hips and trunk.
 BANDS = 0.015, 0.11, 0.22, 0.34, 0.55, 0.8
@@ -43,8 +43,8 @@ class Bout:
         return float(-(sight * self.forward).sum(1).mean())
 
 
-def bouts_of(performance: Performance) -> Iterator[Bout]:
-    people = performance.sightings
+def bouts_of(performance: DescriptorSequence) -> Iterator[Bout]:
+    people = performance.detections
     stature = float(np.median([p.cylinder.height for p in people])) / HEIGHT_PER_STATURE
     limits = np.multiply(BANDS, stature)
     whole = [

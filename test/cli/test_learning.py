@@ -12,8 +12,8 @@ from support.taught import FRAMES, answers, examples, in_turn, take
 
 from posture_descriptor import Grid, Model
 from posture_descriptor.cli.main import main
-from posture_descriptor.postures import extending
-from posture_descriptor.postures.examples import SHIPPED_EXAMPLES, Examples
+from posture_descriptor.learning import extending
+from posture_descriptor.learning.examples import SHIPPED_EXAMPLES, Examples
 from posture_descriptor.recordings.npz import save_npz
 
 POSTURES = 'standing', 'arms_out', 'crouching'

@@ -9,9 +9,9 @@ from support.scenes import holding, shipped_model
 
 from posture_descriptor import Describer, DescribeSettings
 from posture_descriptor.cli.main import main
+from posture_descriptor.learning.examples import Examples
 from posture_descriptor.msg import DescriptorArray
 from posture_descriptor.nodes.conversion import WRITER
-from posture_descriptor.postures.examples import Examples
 
 
 def seen(posture, number):

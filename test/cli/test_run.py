@@ -19,7 +19,7 @@ from support.bags import DEPTH, calibration, compressed, driven, png, raw, write
 from support.scenes import changing, reports
 
 from posture_descriptor.cli.main import main
-from posture_descriptor.messages import read_description, read_report
+from posture_descriptor.outputs.messages import read_description, read_report
 from posture_descriptor.postures.model import SHIPPED
 from posture_descriptor.recordings.npz import save_npz
 

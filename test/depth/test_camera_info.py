@@ -19,7 +19,7 @@ from posture_descriptor.depth.camera_info import (
     is_rectified,
 )
 from training.simulator.actor import Actor
-from training.simulator.film import LEVEL, film
+from training.simulator.video import LEVEL, render_video
 
 CAMERA = Camera(640, 480, 520.5, 521.0, 318.25, 241.5)
 RATIONAL = (0.55, -0.02, 0.0001, -0.0001, -0.002, 0.89, 0.1, -0.012)  # like an Azure Kinect's
@@ -81,7 +81,7 @@ def test_binning_and_an_offset_roi_give_the_same_height():
 
 @pytest.mark.parametrize('model', ['rational_polynomial', 'plumb_bob'])
 def test_eight_distortion_terms_give_the_same_height_at_the_edge(model):
-    frames = list(film([Actor((3, 1.6)).stay(0.2)], viewpoint=LEVEL, segmented=True))
+    frames = list(render_video([Actor((3, 1.6)).stay(0.2)], viewpoint=LEVEL, segmented=True))
     ideal = frames[0].camera
     # OpenCV says which ideal pixel each pixel behind the lens shows.
     pixels = np.dstack(np.meshgrid(np.arange(320.0), np.arange(240.0))).reshape(-1, 1, 2)

@@ -2,7 +2,7 @@ import pytest
 from support.mqtt import Mosquitto
 
 from posture_descriptor.home.bridge import Bridge
-from posture_descriptor.home.settings import PASSWORD_VARIABLE, HomeSettings
+from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
 
 
 @pytest.fixture(autouse=True)

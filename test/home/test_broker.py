@@ -7,7 +7,7 @@ from support.mqtt import program, until
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker
-from posture_descriptor.home.settings import PASSWORD_VARIABLE, HomeSettings
+from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
 
 PASSWORD = 'pä ss#"'
 

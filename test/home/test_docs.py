@@ -5,8 +5,8 @@ from pathlib import Path
 import yaml
 from support.mqtt import BASE, DISCOVERY, event, report, until
 
-from posture_descriptor.config import read_config
-from posture_descriptor.home.settings import HomeSettings
+from posture_descriptor.settings import HomeSettings
+from posture_descriptor.storage.config import read_config
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / 'docs' / 'home-assistant.md').read_text()

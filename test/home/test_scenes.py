@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 import pytest
 from support.mqtt import sent, settle
-from support.rooms import BED_TOP, BEDROOM, blanked, filmed, restamped, watched
+from support.rooms import BED_TOP, BEDROOM, blanked, rendered, restamped, watched
 from support.scenes import reports
 
 from posture_descriptor import ClassifySettings
@@ -32,7 +32,7 @@ def shown(broker, start):
 
 
 def test_someone_found_lying_still_occupies_the_room_after_half_an_hour(shown):
-    frames = filmed(Actor(heading=100, posture='lying').stay(1))
+    frames = rendered(Actor(heading=100, posture='lying').stay(1))
     watcher = shown(reports(restamped(cycle(frames), np.arange(0, 1801, 3.0))))
     watcher.expect({'occupancy': 'ON', 'posture': 'lying', 'alarm': 'ON'})
     assert int(watcher.latest['time_on_floor']) == pytest.approx(1800, abs=3)
@@ -58,7 +58,7 @@ def test_jitter_on_a_zone_edge_and_blank_frames_send_one_transition(shown):
     actor, rng = Actor((3, -0.5)).stay(1).become('standing', 1, (3, 0)), np.random.default_rng(0)
     for _ in range(30):
         actor.become('standing', 0.1, (3, rng.normal(0, 0.03)))
-    frames = [blanked(f) if i % 9 == 8 else f for i, f in enumerate(filmed(actor))]
+    frames = [blanked(f) if i % 9 == 8 else f for i, f in enumerate(rendered(actor))]
     seen = reports(frames, ClassifySettings(zones=['left: (1, 0) (5, 0) (5, 3) (1, 3)']))
     shown(seen[:10]).heard.clear()
     watcher = shown(seen[10:], pause=POLL)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.device import Device, identifier
-from posture_descriptor.home.settings import HomeSettings
+from posture_descriptor.settings import HomeSettings
 
 NAMES = st.text() | st.text('aB _-/+#', max_size=4)
 

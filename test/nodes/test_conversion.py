@@ -10,8 +10,13 @@ from rclpy.serialization import deserialize_message, serialize_message
 from support.scenes import holding, shipped_model
 
 from posture_descriptor import Classifier, ClassifySettings, Describer, DescribeSettings, InputError
-from posture_descriptor.messages import MOST_LISTED, read_description, read_event, read_report
 from posture_descriptor.nodes.conversion import WRITER
+from posture_descriptor.outputs.messages import (
+    MOST_LISTED,
+    read_description,
+    read_event,
+    read_report,
+)
 
 
 def sent(message):

@@ -17,7 +17,7 @@ from ament_index_python import get_package_prefix
 from std_msgs.msg import String
 
 from posture_descriptor.nodes.parameters import settings_of
-from posture_descriptor.nodes.settings import LifecycleSettings
+from posture_descriptor.settings import LifecycleSettings
 
 ROOT = Path(__file__).parents[2]
 LAUNCH_FILES = sorted((ROOT / 'launch').glob('*.xml'))

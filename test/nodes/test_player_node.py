@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sensor_msgs.msg import Image
 
-from posture_descriptor.messages import read_report
 from posture_descriptor.msg import PostureArray
+from posture_descriptor.outputs.messages import read_report
 
 DEMO = Path(__file__).parents[2] / 'resource' / 'demo.npz'
 

@@ -13,11 +13,11 @@ from support.drivers import transform
 from support.rig import POSTURES, Rig, labels, later, scene
 from support.scenes import holding
 
+from posture_descriptor.floor.axes import OPTICAL_IN_LINK
 from posture_descriptor.geometry import Pose
 from posture_descriptor.nodes.conversion import image_message
-from posture_descriptor.nodes.mounting import OPTICAL_IN_LINK
 from training.simulator.actor import Actor
-from training.simulator.film import LEVEL, ON_A_WALL, film
+from training.simulator.video import LEVEL, ON_A_WALL, render_video
 
 
 @pytest.fixture
@@ -30,7 +30,9 @@ def test_a_moving_camera_reports_one_still_person_in_the_fixed_frame(graph, tf2_
         sway = np.sin(2 * time)
         return replace(LEVEL, position=(-0.4 * time, 0, 1), yaw=15 * sway, pitch=3 + 4 * sway)
 
-    frames = list(film([Actor((3, 0)).stay(2)], viewpoint=viewpoint, segmented=True, fps=10))
+    frames = list(
+        render_video([Actor((3, 0)).stay(2)], viewpoint=viewpoint, segmented=True, fps=10)
+    )
     rig = Rig(graph, segmented=True, base_frame='base', fixed_frame='odom')
     broadcaster = tf2_ros.TransformBroadcaster(graph.node)
     rig.camera = graph.publisher(Image, 'depth/image')
@@ -69,7 +71,9 @@ def test_an_x_forward_frame_is_noticed_and_nobody_is_laid_down(graph, tf2_ros):
 def from_two_sides():
     beside = replace(LEVEL, position=(3, -3, 1.2), yaw=90)
     actor = Actor((3, 0), heading=125).stay(3)
-    films = [film([actor], viewpoint=view, segmented=True, fps=10) for view in (LEVEL, beside)]
+    films = [
+        render_video([actor], viewpoint=view, segmented=True, fps=10) for view in (LEVEL, beside)
+    ]
     return beside.pose, list(films[0]), [replace(f, frame_id='second') for f in films[1]]
 
 

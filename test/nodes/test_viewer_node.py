@@ -11,9 +11,9 @@ from support.rig import SEGMENTED, Rig, later, scene
 from support.scenes import reports
 from visualization_msgs.msg import Marker, MarkerArray
 
+from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.drawing.overlay import overlay
-from posture_descriptor.messages import stamp_ns_of
-from training.simulator.film import LEVEL
+from training.simulator.video import LEVEL
 
 
 class Viewed(Rig):

@@ -5,15 +5,15 @@ from math import sin
 
 import numpy as np
 import pytest
-from support.rooms import WALL, blanked, filmed, ids, labels, watched
+from support.rooms import WALL, blanked, ids, labels, rendered, watched
 from support.scenes import reports
 
 from training.demo_recording import living_room
 from training.simulator import clutter, furniture
 from training.simulator.actor import POSES, Actor
-from training.simulator.film import bare_room
 from training.simulator.shapes import box, moved
 from training.simulator.snapshots import pinhole
+from training.simulator.video import bare_room
 
 
 @pytest.mark.parametrize('posture', POSES)
@@ -29,7 +29,7 @@ def test_an_empty_room_is_seen_to_be_empty():
 
 
 def test_a_blind_camera_is_no_empty_room_and_the_person_keeps_their_id():
-    frames = filmed(Actor().stay(2))
+    frames = rendered(Actor().stay(2))
     seen = reports([*frames[:8], *map(blanked, frames[8:12]), *frames[12:]])
     assert [(r.scene.seeing, r.nearest_label) for r in seen[8:12]] == [(False, 'unknown')] * 4
     assert (labels(seen[-1]), ids(seen)) == (['standing'], {1})

@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given
 from support.damage import damages
 
-from posture_descriptor import Grid, InputError, Model, archives
-from posture_descriptor.postures.examples import Examples
-from posture_descriptor.postures.training import train_postures
+from posture_descriptor import Grid, InputError, Model
+from posture_descriptor.learning.examples import Examples
+from posture_descriptor.learning.training import train_postures
+from posture_descriptor.storage import archives
 
 FIXTURES = Path(__file__).parents[1] / 'fixtures'
 MODEL, EXTENDED, EXAMPLES = (

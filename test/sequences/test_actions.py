@@ -14,7 +14,7 @@ from posture_descriptor import (
     open_recording,
     train_actions,
 )
-from posture_descriptor.recordings.label_table import read_labels
+from posture_descriptor.learning.label_table import read_labels
 
 # Format 1, from simulated gestures. Users keep such files, so never make it anew.
 STORED = Path(__file__).with_name('action_model_1.npz')

@@ -7,8 +7,8 @@ from support.rooms import restamped
 
 from posture_descriptor import InputError, Performance, measure_gait, open_recording
 from posture_descriptor.sequences.gait import TooLittleWalkingError
-from training.simulator.film import LEVEL, film
 from training.simulator.shapes import moved, turn
+from training.simulator.video import LEVEL, render_video
 from training.simulator.walks import Walk
 
 WAYS = {'towards': ((5, 0), 180), 'across': ((3.5, -1.5), 90), 'away': ((2.2, 0), 0)}
@@ -38,7 +38,7 @@ def test_a_longer_step_shows_on_its_side(way, asymmetry):
 
 def test_a_walk_across_a_room():
     walk = Walk((3.6, -1.5), 90, steps=4.6, asymmetry=0.2)
-    gait = measure_gait(Performance.of(film([walk], fps=15), with_points=True))
+    gait = measure_gait(Performance.of(render_video([walk], fps=15), with_points=True))
     strikes = np.array([time for time, _ in walk.strikes])
     assert len(gait.steps) >= 4
     assert all(abs(strikes - step.time).min() < 0.05 for step in gait.steps)
@@ -85,7 +85,7 @@ def test_gliding_is_no_walking():
             return figure._replace(parts=moved(figure.parts, (0, time, 0), turn('z', 0)))
 
     with pytest.raises(TooLittleWalkingError):
-        measure_gait(performed(film([Glider()], viewpoint=LEVEL, segmented=True, fps=10)))
+        measure_gait(performed(render_video([Glider()], viewpoint=LEVEL, segmented=True, fps=10)))
 
 
 def test_needs_points():

@@ -5,7 +5,7 @@ from support.scenes import reports
 
 from posture_descriptor import ClassifySettings, InputError
 from training.simulator.actor import Actor
-from training.simulator.film import film
+from training.simulator.video import render_video
 
 SCRIPT = 'clockwise', 'left_up', 'anticlockwise', 'anticlockwise', 'right_up'
 
@@ -36,7 +36,7 @@ def test_quiet_while_the_person_keeps_still(spot):
 def test_quiet_while_the_person_does_other_things(spot):
     actor = Actor((3, 0)).stay(0.5).become('crouching').become('standing').stay(0.5)
     actor.walk_to((3, 1)).face(180).stay(0.5).become('sitting').stay(1)
-    assert spot(film([actor], viewpoint=SMALL, segmented=True, fps=10)) == []
+    assert spot(render_video([actor], viewpoint=SMALL, segmented=True, fps=10)) == []
 
 
 def test_a_twitch_is_no_action(spot):

@@ -9,9 +9,9 @@ import numpy as np
 from posture_descriptor import DescribeSettings, Performance, train_actions
 from training.simulator.body import Body
 from training.simulator.figures import put_down
-from training.simulator.film import LEVEL, film
 from training.simulator.skeleton import Pose
 from training.simulator.snapshots import pinhole
+from training.simulator.video import LEVEL, render_video
 from training.simulator.walks import Walk
 
 SMALL = replace(LEVEL, camera=pinhole(160, 120, 70))
@@ -48,14 +48,14 @@ class Gesturer:
 @cache
 def gesturing(*names, fps=15, seed=0, **timing):
     actor = Gesturer(*names, seed=seed, **timing)
-    return tuple(film([actor], viewpoint=SMALL, segmented=True, fps=fps, seed=seed))
+    return tuple(render_video([actor], viewpoint=SMALL, segmented=True, fps=fps, seed=seed))
 
 
 @cache
 def walking(at=(5, 0), heading=180, *, fps=15, steps=4.6, **options):
     """The walk, which knows the truth, and its frames."""
     walk = Walk(at, heading, steps=steps, **options)
-    return walk, tuple(film([walk], viewpoint=LEVEL, segmented=True, fps=fps))
+    return walk, tuple(render_video([walk], viewpoint=LEVEL, segmented=True, fps=fps))
 
 
 def performed(frames, **options):

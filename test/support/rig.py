@@ -10,8 +10,9 @@ from sensor_msgs.msg import CameraInfo
 from support import drivers
 from support.scenes import changing
 
-from posture_descriptor.messages import read_report, stamp_ns_of
+from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.msg import PostureArray, PostureEvent
+from posture_descriptor.outputs.messages import read_report
 
 # The test's scene is filmed level, from 1 m.
 SEGMENTED = {'segmented': True, 'camera_height': 1}

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from support.scenes import reports
 
-from training.simulator.film import ON_A_WALL, bare_room, film
 from training.simulator.shapes import box, cushion
 from training.simulator.snapshots import pinhole
+from training.simulator.video import ON_A_WALL, bare_room, render_video
 
 WALL = replace(ON_A_WALL, camera=pinhole(160, 120, 70))
 BED_TOP = (3.6, 0.0, 0.5)
@@ -19,12 +19,12 @@ BEDROOM = [
 ]
 
 
-def filmed(*actors, viewpoint=WALL, fps=10, **options):
-    return list(film(actors, viewpoint=viewpoint, fps=fps, **options))
+def rendered(*actors, viewpoint=WALL, fps=10, **options):
+    return list(render_video(actors, viewpoint=viewpoint, fps=fps, **options))
 
 
 def watched(*actors, **options):
-    return reports(filmed(*actors, **options))
+    return reports(rendered(*actors, **options))
 
 
 def restamped(frames, stamps):

@@ -4,7 +4,7 @@ from functools import cache
 
 from posture_descriptor import Classifier, Describer, DescribeSettings, Model
 from training.simulator.actor import Actor
-from training.simulator.film import LEVEL, ON_A_WALL, film
+from training.simulator.video import LEVEL, ON_A_WALL, render_video
 
 shipped_model = cache(Model.load)
 
@@ -14,7 +14,9 @@ def holding(posture='standing', *, segmented=False, seconds=1.0, fps=10, seed=0)
     """One person 3 m away who holds a posture."""
     actor = Actor((3, 0), heading=125, posture=posture, seed=seed).stay(seconds)
     viewpoint = LEVEL if segmented else ON_A_WALL
-    return tuple(film([actor], viewpoint=viewpoint, segmented=segmented, fps=fps, seed=seed))
+    return tuple(
+        render_video([actor], viewpoint=viewpoint, segmented=segmented, fps=fps, seed=seed)
+    )
 
 
 @cache
@@ -24,18 +26,20 @@ def changing(*postures, segmented=False, fps=10, seed=0):
     for posture in postures[1:]:
         actor.become(posture).stay(1)
     viewpoint = LEVEL if segmented else ON_A_WALL
-    return tuple(film([actor], viewpoint=viewpoint, segmented=segmented, fps=fps, seed=seed))
+    return tuple(
+        render_video([actor], viewpoint=viewpoint, segmented=segmented, fps=fps, seed=seed)
+    )
 
 
 @cache
 def falling(fps=10):
     """Someone stands for a second, lands at 1.7 s and lies for two seconds."""
-    return tuple(film([Actor((3, 0), heading=100).stay(1).fall().stay(2)], fps=fps))
+    return tuple(render_video([Actor((3, 0), heading=100).stay(1).fall().stay(2)], fps=fps))
 
 
 @cache
 def empty_room(seconds=1.0, fps=10):
-    return tuple(film([], seconds=seconds, fps=fps))
+    return tuple(render_video([], seconds=seconds, fps=fps))
 
 
 def reports(frames, classify_settings=None, **describe_settings):

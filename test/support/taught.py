@@ -9,12 +9,12 @@ from support.rooms import WALL
 from support.scenes import shipped_model
 
 from posture_descriptor import Describer, DescribeSettings
-from posture_descriptor.postures.examples import Examples
-from posture_descriptor.postures.gathering import gather
-from posture_descriptor.recordings.label_table import Row
+from posture_descriptor.learning.examples import Examples
+from posture_descriptor.learning.gathering import gather
+from posture_descriptor.learning.label_table import Row
 from training.simulator.actor import POSES, Actor
-from training.simulator.film import LEVEL, film
 from training.simulator.skeleton import Pose
+from training.simulator.video import LEVEL, render_video
 
 DOWN, OUT = [7.0, 80, 10, 12], [90.0, 90, 0, 5]
 # Postures that the shipped model does not know, for actors to hold.
@@ -35,7 +35,9 @@ def take(posture, person=0, *, segmented=True):
         heading = 180 + 6 * (index - 1.5) * (-1) ** person
         actor = Actor((3, 0), heading, posture, 1.62 + 0.06 * person, person).stay(0.1)
         with patch.dict(POSES, NEW_POSES):
-            (frame,) = film([actor], fps=10, seed=index, viewpoint=viewpoint, segmented=segmented)
+            (frame,) = render_video(
+                [actor], fps=10, seed=index, viewpoint=viewpoint, segmented=segmented
+            )
         frames.append(replace(frame, stamp_ns=index * 10**8))
     return tuple(frames)
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera
+from posture_descriptor.floor.plane import Floor
 from posture_descriptor.geometry import Pose
-from posture_descriptor.people.floor import Floor
 from training.simulator.shapes import Part, Vector, turn, vertices_of
 
 NEAR = 0.05

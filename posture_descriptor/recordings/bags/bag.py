@@ -12,8 +12,8 @@ from posture_descriptor.depth.compressed import ZSTD_MAGIC
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags import mcap_file, ros1_file, sqlite_file
 from posture_descriptor.recordings.bags.storage import DAMAGE, BagFile, Message, Topic
-from posture_descriptor.recordings.names import bag_files_in
-from posture_descriptor.yaml_files import read_yaml
+from posture_descriptor.recordings.recording import bag_files_in
+from posture_descriptor.storage.yaml_files import read_yaml
 
 LOG = logging.getLogger(__name__)
 KINDS: dict[bytes, type[BagFile]] = {

@@ -7,8 +7,8 @@ from pathlib import Path
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.camera_info import camera_from_info, is_rectified
 from posture_descriptor.depth.compressed import decode_depth
+from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.errors import InputError
-from posture_descriptor.messages import stamp_ns_of
 from posture_descriptor.recordings.bags import realsense
 from posture_descriptor.recordings.bags.bag import Bag
 from posture_descriptor.recordings.bags.decoding import STRING, deserialized

@@ -1,0 +1,1 @@
+"""Falls, time on the floor and zones."""

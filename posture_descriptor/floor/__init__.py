@@ -1,0 +1,1 @@
+"""The floor plane: finding it, following it and checking a given one."""

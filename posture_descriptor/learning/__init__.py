@@ -1,0 +1,1 @@
+"""Label tables, examples, augmentation, training, scoring and tuning."""

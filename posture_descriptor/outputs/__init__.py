@@ -1,0 +1,1 @@
+"""Results as rows, messages, bags and timelines."""

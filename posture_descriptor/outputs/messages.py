@@ -1,0 +1,176 @@
+"""Between our results and the messages in msg/, for rclpy and for bag libraries alike."""
+
+from collections.abc import Callable
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from posture_descriptor.depth.encodings import stamp_ns_of
+from posture_descriptor.descriptor import Cylinder, Grid
+from posture_descriptor.errors import InputError
+from posture_descriptor.geometry import Pose
+from posture_descriptor.results import (
+    Description,
+    Descriptor,
+    Event,
+    FloorSource,
+    Person,
+    Posture,
+    Report,
+    Scene,
+    Zone,
+)
+
+OURS = 'posture_descriptor/msg/'
+SEEING, BLIND = 0, 1
+MOST_LISTED = 512  # people in one message: all that every camera can see, and as many hidden
+FLOOR_SOURCES: tuple[FloorSource, ...] = ('seen', 'remembered', 'given', 'assumed')
+
+
+class MessageWriter:
+    """`make(type_name, **fields)` builds one message in the caller's library."""
+
+    def __init__(self, make: Callable[..., Any]) -> None:
+        self._make = make
+
+    def header(self, stamp_ns: int, frame_id: str) -> Any:
+        sec, nanosec = divmod(stamp_ns, 10**9)
+        stamp = self._make('builtin_interfaces/msg/Time', sec=sec, nanosec=nanosec)
+        return self._make('std_msgs/msg/Header', stamp=stamp, frame_id=frame_id)
+
+    def point(self, x: float, y: float, z: float = 0.0) -> Any:
+        return self._make('geometry_msgs/msg/Point', x=float(x), y=float(y), z=float(z))
+
+    def pose(self, pose: Pose) -> Any:
+        x, y, z, w = pose.quaternion
+        orientation = self._make('geometry_msgs/msg/Quaternion', x=x, y=y, z=z, w=w)
+        position = self.point(*pose.position)
+        return self._make('geometry_msgs/msg/Pose', position=position, orientation=orientation)
+
+    def descriptor_array(self, description: Description) -> Any:
+        descriptors = [
+            self._make(
+                OURS + 'Descriptor',
+                person=self._person(item.person),
+                occupancy=item.occupancy.ravel(),
+            )
+            for item in description.descriptors
+        ]
+        grid = self._make(OURS + 'Grid', **vars(description.grid))
+        return self._array('DescriptorArray', description.scene, grid=grid, descriptors=descriptors)
+
+    def posture_array(self, report: Report) -> Any:
+        postures = [
+            self._like('Posture', item, person=self._person(item.person), zones=list(item.zones))
+            for item in report.postures
+        ]
+        zones = [
+            self._like('Zone', zone, corners=[self.point(*corner) for corner in zone.corners])
+            for zone in report.zones
+        ]
+        labels = list(report.labels)
+        return self._array(
+            'PostureArray', report.scene, labels=labels, postures=postures, zones=zones
+        )
+
+    def posture_event(self, event: Event, scene: Scene) -> Any:
+        header, position = self.header(scene.stamp_ns, scene.frame_id), self.point(*event.position)
+        return self._like(
+            'PostureEvent', event, header=header, position=position, zones=list(event.zones)
+        )
+
+    def _like(self, name: str, result: object, **converted: Any) -> Any:
+        # rclpy aborts on a NumPy bool, or on an int where a float belongs.
+        kinds = type(result).__annotations__
+        plain = {
+            key: kinds[key](value) if kinds[key] in (bool, int, float, str) else value
+            for key, value in vars(result).items()
+        }
+        return self._make(OURS + name, **plain | converted)
+
+    def _person(self, person: Person) -> Any:
+        cylinder = self._like('Cylinder', person.cylinder, base=self.point(*person.cylinder.base))
+        return self._like(
+            'Person', person, position=self.point(*person.position), cylinder=cylinder
+        )
+
+    def _array(self, name: str, scene: Scene, **fields: Any) -> Any:
+        message = self._make(
+            OURS + 'Scene',
+            status=SEEING if scene.seeing else BLIND,
+            floor_pose=self.pose(scene.floor_pose),
+            floor_source=FLOOR_SOURCES.index(scene.floor_source),
+            resets=scene.resets,
+            fixed=scene.fixed,
+        )
+        header = self.header(scene.stamp_ns, scene.frame_id)
+        return self._make(OURS + name, header=header, scene=message, **fields)
+
+
+def read_pose(position: Any, orientation: Any) -> Pose:
+    return Pose.from_quaternion((*_xyz(orientation), orientation.w), _xyz(position))
+
+
+def read_description(message: Any) -> Description:
+    grid = Grid(message.grid.sections, message.grid.circles, message.grid.sectors)
+    if len(message.descriptors) > MOST_LISTED:
+        raise InputError(
+            f'{len(message.descriptors)} people are listed; the limit is {MOST_LISTED}'
+        )
+    descriptors = []
+    for item in message.descriptors:
+        cells = np.asarray(item.occupancy, np.float32)
+        if cells.size != grid.size:
+            raise InputError(f'an occupancy of {cells.size} cells does not fit grid {grid}')
+        descriptors.append(Descriptor(_person(item.person), cells.reshape(grid.shape)))
+    return Description(_scene(message), grid, tuple(descriptors))
+
+
+def read_report(message: Any) -> Report:
+    postures = tuple(
+        Posture(
+            _person(m.person), m.label, m.confidence, m.frame_label, tuple(m.zones), m.time_on_floor
+        )
+        for m in message.postures
+    )
+    zones = tuple(
+        Zone(m.name, tuple((p.x, p.y) for p in m.corners), m.ignored, m.resting, m.people, m.label)
+        for m in message.zones
+    )
+    return Report(_scene(message), tuple(message.labels), postures, zones)
+
+
+def read_event(m: Any) -> Event:
+    position, zones = _xyz(m.position), tuple(m.zones)
+    return Event(
+        m.type, m.person_id, m.label, m.previous_label, m.confidence, position, zones, m.id
+    )
+
+
+def _xyz(point: Any) -> tuple[float, float, float]:
+    return point.x, point.y, point.z
+
+
+def _person(m: Any) -> Person:
+    shape = m.cylinder
+    cylinder = Cylinder(_xyz(shape.base), shape.height, shape.radius, shape.heading)
+    if not all(map(isfinite, (*_xyz(m.position), m.top_height))):
+        raise InputError(f'the position or height of person {m.id} is not finite')
+    heights = m.top_height, m.support_height
+    return Person(m.id, _xyz(m.position), *heights, m.point_count, m.cut, m.seen, cylinder)
+
+
+def _scene(message: Any) -> Scene:
+    scene = message.scene
+    if scene.floor_source >= len(FLOOR_SOURCES):
+        raise InputError(f'floor_source {scene.floor_source} is not defined')
+    return Scene(
+        stamp_ns_of(message),
+        message.header.frame_id,
+        scene.status == SEEING,
+        read_pose(scene.floor_pose.position, scene.floor_pose.orientation),
+        FLOOR_SOURCES[scene.floor_source],
+        scene.resets,
+        scene.fixed,
+    )

@@ -1,0 +1,72 @@
+"""Reports as rows of plain values."""
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any
+
+from posture_descriptor.pipeline.playback import Step
+from posture_descriptor.results import Posture
+
+CSV_COLUMNS = (
+    'recording', 'frame', 'stamp', 'status', 'floor', 'id', 'label', 'confidence', 'frame_label',
+    'x', 'y', 'z', 'top_height', 'support_height', 'seen', 'cut', 'zones', 'time_on_floor',
+    'events', 'error',
+)  # fmt: skip
+FORMULA_STARTS = ('=', '+', '-', '@')
+
+
+def json_row(recording: str, result: Step) -> dict[str, Any]:
+    row = {'recording': recording, 'frame': result.index, 'stamp': round(result.stamp_ns / 1e9, 6)}
+    if (report := result.report) is None:
+        return row | {'status': 'unreadable', 'people': [], 'events': [], 'error': result.error}
+    return row | {
+        'status': 'seeing' if report.scene.seeing else 'blind',
+        'floor': report.scene.floor_source,
+        'people': [_person(posture) for posture in report.postures],
+        'events': [{'type': e.type, 'id': e.person_id, 'label': e.label} for e in report.events],
+    }
+
+
+def csv_rows(recording: str, result: Step) -> Iterator[list[Any]]:
+    """One for each person, or one without a person."""
+    frame = json_row(recording, result)
+    people: dict[Any, dict[str, Any]] = {person['id']: person for person in frame['people']}
+    # An action may end after its person has left.
+    people |= {e['id']: {'id': e['id']} for e in frame['events'] if e['id'] not in people}
+    for key, person in (people or {None: {}}).items():
+        row = frame | person | dict(zip('xyz', person.get('position', ()), strict=False))
+        row['zones'] = '|'.join(person.get('zones', ()))
+        row['events'] = '|'.join(
+            f'action:{event["label"]}' if event['type'] == 'action' else event['type']
+            for event in frame['events']
+            if event['id'] == key
+        )
+        yield [spreadsheet_cell(row.get(column)) for column in CSV_COLUMNS]
+
+
+def spreadsheet_cell(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return value
+
+
+def _person(posture: Posture) -> dict[str, Any]:
+    person = posture.person
+    return {
+        'id': person.id,
+        'label': posture.label,
+        'confidence': _rounded(posture.confidence),
+        'frame_label': posture.frame_label,
+        'position': [_rounded(value) for value in person.position],
+        'top_height': _rounded(person.top_height),
+        'support_height': _rounded(person.support_height),
+        'seen': bool(person.seen),
+        'cut': bool(person.cut),
+        'zones': list(posture.zones),
+        'time_on_floor': _rounded(posture.time_on_floor),
+    }
+
+
+def _rounded(value: float) -> float | None:
+    return round(float(value), 3) if isfinite(value) else None

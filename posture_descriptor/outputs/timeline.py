@@ -1,0 +1,98 @@
+"""Who did what when, in a few lines however long the recording."""
+
+from dataclasses import dataclass, field
+from heapq import heappush, heappushpop
+
+from posture_descriptor.pipeline.playback import Step
+from posture_descriptor.results import UNKNOWN, Report
+
+MOST_LINES = 15  # of postures, of alarms and of actions, each
+LONGEST_GAP = 1.0  # seconds unseen or unsure that do not end a posture
+
+
+@dataclass(order=True)
+class _Line:
+    seconds: float
+    start: float
+    text: str
+
+
+@dataclass
+class _Shortlist:
+    """Keeps the longest lines, and of equals the latest."""
+
+    lines: list[_Line] = field(default_factory=list)
+    left_out: int = 0
+
+    def add(self, line: _Line) -> None:
+        if len(self.lines) < MOST_LINES:
+            heappush(self.lines, line)
+        else:
+            heappushpop(self.lines, line)
+            self.left_out += 1
+
+
+class Timeline:
+    """Times are seconds from the first frame, and run on where the stamps step back."""
+
+    def __init__(self, recording: str) -> None:
+        self._recording = recording
+        self._frames = self._most_people = self._floorless = 0
+        self._time, self._stamp_ns = 0.0, 0
+        self._is_started = False
+        self._open: dict[tuple[int, int], _Line] = {}
+        self._postures, self._alarms, self._actions = _Shortlist(), _Shortlist(), _Shortlist()
+
+    def add(self, result: Step) -> None:
+        self._frames += 1
+        if result.report is None:
+            return
+        step = (result.stamp_ns - self._stamp_ns) / 1e9 if self._is_started else 0.0
+        if not -LONGEST_GAP < step < 0:  # not merely a late frame
+            self._time, self._stamp_ns = self._time + max(step, 0), result.stamp_ns
+        self._is_started = True
+        self._most_people = max(self._most_people, len(result.report.postures))
+        self._floorless += result.report.scene.seeing and not result.report.judges_falls
+        self._follow(result.report, LONGEST_GAP + max(step, 0))
+        for event in result.report.events:
+            what = f'person {event.person_id}'
+            if event.type == 'action':
+                self._actions.add(_Line(0, self._time, f'{what} did {event.label}'))
+            elif event.type != 'posture_changed':
+                self._alarms.add(_Line(0, self._time, f'{what} {event.type.upper()}'))
+
+    def text(self) -> str:
+        """Call once, after the last frame."""
+        for line in self._open.values():
+            self._postures.add(line)
+        lists = self._postures, self._alarms, self._actions
+        people = {0: 'nobody', 1: '1 person'}.get(self._most_people)
+        rows = [
+            f'{self._recording}: {self._frames} frame{"s" * (self._frames != 1)}, '
+            f'{self._time:.1f} s, {people or f"up to {self._most_people} people"}'
+        ]
+        for line in sorted((x for kept in lists for x in kept.lines), key=lambda x: x.start):
+            until = f'to {line.start + line.seconds:.1f}' if line.seconds else ''
+            rows.append(f'{f"{line.start:.1f} {until}".strip():>18} s  {line.text}')
+        if left_out := sum(kept.left_out for kept in lists):
+            rows.append(f'{"":22}and {left_out} more')
+        if self._floorless:
+            rows.append(f'{"":22}falls not judged in {self._floorless} frames: no floor in view')
+        return '\n'.join(rows)
+
+    def _follow(self, report: Report, patience: float) -> None:
+        resets = report.scene.resets
+        texts = {
+            (resets, posture.person.id): f'person {posture.person.id} {posture.label}'
+            for posture in report.postures
+            if posture.label != UNKNOWN
+        }
+        if not report.scene.seeing:
+            texts[resets, 0] = 'the camera is blind'
+        for key, line in list(self._open.items()):
+            is_stale = self._time - line.start - line.seconds > patience
+            if is_stale or texts.get(key, line.text) != line.text:
+                self._postures.add(self._open.pop(key))
+        for key, text in texts.items():
+            line = self._open.setdefault(key, _Line(0, self._time, text))
+            line.seconds = self._time - line.start

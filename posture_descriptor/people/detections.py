@@ -1,0 +1,65 @@
+"""What one camera makes of one frame."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth.frame import Cloud, Frame
+from posture_descriptor.floor.plane import Floor
+from posture_descriptor.results import FloorSource
+
+MAX_PEOPLE = 32
+FEWEST_POINTS = 20
+STRIDE, THICKNESS = 4, 0.35  # pixels, and metres of a body in front of its centroid
+COVERED, FEWEST_READINGS = 0.45, 0.04  # metres, and the share of pixels that must be farther
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """One person's pixels. `key` stays the same while the camera tracks their mask."""
+
+    key: Hashable
+    pixels: Array  # flat indices into the cloud
+    points: Array  # 3 x N in the optical frame
+    cut: bool
+
+    @classmethod
+    def of(cls, key: Hashable, cloud: Cloud, pixels: Array, rim: Array) -> 'Detection':
+        return cls(key, pixels, cloud.points(pixels), int(rim.take(pixels).sum()) > 2)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    cloud: Cloud
+    floor: Floor
+    floor_source: FloorSource
+    detections: list[Detection]
+    seeing: bool = True
+
+
+def is_blind(cloud: Cloud) -> bool:
+    """Whether the camera is covered, or gives next to no depth."""
+    return bool(np.count_nonzero(cloud.depth > COVERED) < FEWEST_READINGS * cloud.depth.size)
+
+
+def is_hidden(frame: Frame, point: Array) -> bool:
+    """Whether a point in the optical frame is in the view, but behind something."""
+    for u, v in frame.camera.pixels(point[:, None])[1] // STRIDE:
+        around = frame.metres(STRIDE)[max(v - 1, 0) : max(v + 2, 0), max(u - 1, 0) : max(u + 2, 0)]
+        return bool(((around > 0) & (around < point[2] - THICKNESS)).any())
+    return False
+
+
+def rim_of(cloud: Cloud) -> Array:
+    """The edge of the view, which is inside the image's if the camera leaves a blank border."""
+    x, y, width, height = cv2.boundingRect(cloud.valid.view(np.uint8))
+    return image_rim(cloud.depth.shape, np.s_[y + 2 : y + height - 2, x + 2 : x + width - 2])
+
+
+def image_rim(shape: tuple[int, ...], inside: tuple[slice, slice] = np.s_[1:-1, 1:-1]) -> Array:
+    rim = np.ones(shape, bool)
+    rim[inside] = False
+    return rim

@@ -1,0 +1,79 @@
+"""Merges the fragments of one body, such as a seated person's legs and chest.
+
+A small classifier decides. Votes alone cannot: the ends of someone who lies are farther apart
+than two people who touch.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.people.detections import FEWEST_POINTS
+from posture_descriptor.people.fragments import Fragment
+from posture_descriptor.storage.archives import open_archive
+
+SHIPPED = Path(__file__).parents[1] / 'models' / 'merging.npz'
+KIND, VERSION = 'merging model', 1
+REACH = 1.3  # metres between the trunks of two fragments that may be one body
+PLAINLY_A_PERSON = 0.8  # score
+# Added to the logit: real rooms are less crowded than the simulator's, and who was one stays one.
+UNCROWDED, WERE_ONE = 1.5, 2.0
+
+
+def merge_fragments(
+    fragments: Sequence[Fragment], label_image: Array | None = None
+) -> list[Fragment]:
+    """Each fragment joins one larger one at most, so a shared hand cannot make two people one.
+    `label_image` says whose each pixel was before, with 0 for nobody."""
+    bodies = dict(enumerate(fragments))
+    if len(fragments) > 1:
+        larger, smaller, features = neighbours(fragments)
+        hidden, hidden_bias, out, out_bias = _weights()
+        logits = np.zeros((len(fragments), len(fragments)))
+        logits[smaller, larger] = np.maximum(features @ hidden + hidden_bias, 0) @ out + out_bias
+        plain = np.array([fragment.score > PLAINLY_A_PERSON for fragment in fragments])
+        logits[smaller, larger] += UNCROWDED * plain[smaller]
+        if label_image is not None:
+            held = np.array([np.bincount(label_image.take(p.pixels)).argmax() for p in fragments])
+            logits[smaller, larger] += WERE_ONE * (
+                (held[smaller] == held[larger]) & (held[larger] > 0)
+            )
+        for index in np.flatnonzero(logits.max(1) > 0)[::-1]:
+            bodies[int(logits[index].argmax())] += bodies.pop(index)
+    return [body for body in bodies.values() if len(body.pixels) >= FEWEST_POINTS]
+
+
+def neighbours(fragments: Sequence[Fragment]) -> tuple[Array, Array, Array]:
+    """Of fragments in order of size, the indices of each pair within REACH, and its features."""
+    points, votes = (np.array(item) for item in zip(*(p.sample for p in fragments), strict=True))
+    trunks, middles, heights = votes.mean(2), points.mean(2), points[:, 2]
+    own = np.column_stack([
+        [(fragment.area**0.5, fragment.score) for fragment in fragments],
+        heights.min(1), heights.max(1), middles[:, 2], trunks[:, 2],
+        _length(points[:, :2].std(2)), _length(votes.std(2)), _length((trunks - middles)[:, :2]),
+    ])  # fmt: skip
+    a, b = np.nonzero(np.triu(_length(trunks[:, None] - trunks) < REACH, 1))
+    distance = _length(middles[a, :2])
+    sight = (middles[a, 0] - 1j * middles[a, 1]) / (distance + 1e-6)
+    columns = [own[a], own[b], distance]
+    for centres in (trunks, middles):
+        step = (centres[b, :2] - centres[a, :2]) @ (1, 1j) * sight
+        columns += [step.real, np.abs(step.imag), np.abs(step)]
+    for cloud in (points, votes):
+        gaps = _length(np.moveaxis(cloud[a, :, :, None] - cloud[b, :, None, ::2], 1, -1)).min(1)
+        columns += [gaps.min(1), gaps.mean(1), (gaps < 0.12).mean(1)]
+    columns.append(_length(points[b].swapaxes(1, 2) - trunks[b, None]).min(1))
+    return a, b, np.column_stack(columns)
+
+
+def _length(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(np.einsum('...i,...i', vectors, vectors)))
+
+
+@cache
+def _weights() -> tuple[Array, ...]:
+    with open_archive(SHIPPED, KIND, VERSION) as arrays:
+        return tuple(arrays[name] for name in ('hidden', 'hidden_bias', 'out', 'out_bias'))

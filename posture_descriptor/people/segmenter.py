@@ -1,0 +1,90 @@
+"""Runs the network the right way up, and keeps the floor."""
+
+from functools import cache
+from itertools import cycle
+from math import inf
+
+import numpy as np
+
+from posture_descriptor.depth.frame import Cloud, Frame
+from posture_descriptor.floor.finder import FloorFinder, is_disowned
+from posture_descriptor.floor.plane import Floor
+from posture_descriptor.people.network import Network, Prediction
+from posture_descriptor.results import FloorSource
+
+PIXELS = 160 * 120  # of the cloud that the network is given
+SURELY_UPRIGHT = 0.98
+# Votes for the present way up, for a square metre of person, and for an image full of floor.
+KEPT, PER_AREA, PER_FLOOR = 5.0, 8.0, 16.0
+DOUBTED_EVERY = 0.9  # seconds
+
+
+class Segmenter:
+    def __init__(self, network: Network | None = None) -> None:
+        self.floors = FloorFinder()
+        self._network = network or Network()
+        self._quarters = 0
+        self._doubted = -inf
+        self._mirrors = cycle((False, True))  # so that existence scores average two opinions
+
+    def floor(self, given: Floor | None) -> tuple[Floor, FloorSource]:
+        if given:
+            return given, 'given'
+        return self.floors.best_guess(self._quarters), self.floors.source
+
+    def segment(self, cloud: Cloud, given: Floor | None, now: float) -> Prediction:
+        if given is None and self.floors.floor is None:
+            prediction = self._without_floor(cloud, now)
+            self.floors.search(cloud, prediction.floor, now)
+            if self.floors.floor is None:
+                return prediction
+        floor, _ = self.floor(given)
+        if floor.quarters is not None:
+            self._quarters = floor.quarters
+        prediction = self._network.predict(cloud, floor, self._quarters, next(self._mirrors))
+        if given is None:
+            self.floors.search(cloud, prediction.floor, now)
+            if floor.quarters is None and self._is_a_wall(cloud, floor, now):
+                self.floors = FloorFinder()
+                return self.segment(cloud, None, now)
+        return prediction
+
+    def _may_doubt(self, now: float) -> bool:
+        """Each doubt costs further passes of the network, so there is one in a while at most."""
+        if abs(now - self._doubted) < DOUBTED_EVERY:
+            return False
+        self._doubted = now
+        return True
+
+    def _is_a_wall(self, cloud: Cloud, floor: Floor, now: float) -> bool:
+        """A bare wall looks like a floor seen from above, until someone stands in front of it.
+        The network trusts the floor that it is told, so it is asked without one."""
+        if self.floors.source != 'seen' or not self._may_doubt(now):
+            return False
+        return is_disowned(floor, cloud, self._network.predict(cloud, None, self._quarters).floor)
+
+    def _without_floor(self, cloud: Cloud, now: float) -> Prediction:
+        prediction = self._network.predict(cloud, None, self._quarters)
+        if prediction.turns[0] > SURELY_UPRIGHT or not self._may_doubt(now):
+            return prediction
+        # Each way up has an opinion on all four, and people and floors show best when upright.
+        views = [
+            prediction if k == self._quarters else self._network.predict(cloud, None, k)
+            for k in range(4)
+        ]
+        votes = sum(np.roll(np.log(view.turns + 0.01), k) for k, view in enumerate(views))
+        areas = np.array([cloud.area(np.flatnonzero(view.person > 0.9)) for view in views])
+        votes = votes + PER_AREA * areas.clip(0, 0.6) + KEPT * (np.arange(4) == self._quarters)
+        votes += PER_FLOOR * np.minimum([view.floor.mean() for view in views], 0.3)
+        self._quarters = int(votes.argmax())
+        return views[self._quarters]
+
+
+_spare_network = cache(Network)
+
+
+def floor_in(frame: Frame) -> Floor | None:
+    """From one frame alone."""
+    segmenter = Segmenter(_spare_network())
+    segmenter.segment(frame.cloud(PIXELS), None, 0.0)
+    return segmenter.floors.floor

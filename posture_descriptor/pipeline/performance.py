@@ -1,0 +1,123 @@
+"""Picks one person's descriptors out of a recording."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.depth import Frame
+from posture_descriptor.descriptor import Cylinder, Grid
+from posture_descriptor.errors import InputError
+from posture_descriptor.pipeline.describer import Describer
+from posture_descriptor.pipeline.playback import Step, play
+from posture_descriptor.results import Description, Person
+from posture_descriptor.sequences.feet import with_feet
+from posture_descriptor.sequences.sequence import DescriptorSequence
+from posture_descriptor.settings import DescribeSettings
+
+MAX_FRAMES = 54_000  # half an hour at 30 fps
+KEPT_POINTS = 2000
+FEET_PIXELS = 320 * 240
+DEFAULT_GRID = Grid(20, 10, 10)
+
+
+class NobodyError(InputError):
+    """The recording is sound, and nobody is in it."""
+
+
+class _Row(NamedTuple):
+    frame: int
+    time: float
+    occupancy: Array
+    person: Person
+    points: Array | None
+
+
+class Performance(DescriptorSequence):
+    @classmethod
+    def of(
+        cls,
+        frames: Iterable[Frame],
+        grid: Grid = DEFAULT_GRID,
+        settings: DescribeSettings | None = None,
+        *,
+        person: int | None = None,
+        with_points: bool = False,
+    ) -> 'Performance':
+        """Of the person with this id. By default of whoever is seen longest, together with anyone
+        who is never seen beside them, since a person who leaves comes back under a new id."""
+        check_length(getattr(frames, 'frame_count', None) or 0)
+        return cls._gathered(play(frames, Describer(grid, settings)), person, with_points)
+
+    @classmethod
+    def from_descriptions(
+        cls, descriptions: Iterable[Description], *, person: int | None = None
+    ) -> 'Performance':
+        steps = (Step(i, x.scene.stamp_ns, description=x) for i, x in enumerate(descriptions))
+        return cls._gathered(steps, person, with_points=False)
+
+    @classmethod
+    def _gathered(
+        cls, steps: Iterable[Step], person: int | None, with_points: bool
+    ) -> 'Performance':
+        people: dict[int, list[_Row]] = defaultdict(list)
+        first = last = None
+        for step in steps:
+            check_length(step.index + 1)
+            if (description := step.description) is None:
+                continue
+            scene = description.scene
+            first = first or scene
+            if last and scene.resets != last.resets:
+                raise InputError(
+                    f'time starts again at frame {step.index}: cut the recording there'
+                )
+            if last and scene.stamp_ns <= last.stamp_ns:
+                continue
+            last, time = scene, (scene.stamp_ns - first.stamp_ns) / 1e9
+            points = _points(description, step.frame) if with_points and step.frame else {}
+            for item in description.descriptors:
+                who = item.person
+                if who.seen:
+                    sample = _sample(points[who.id], who.cylinder) if points else None
+                    people[who.id].append(_Row(step.index, time, item.occupancy, who, sample))
+        frames, times, occupancy, detections, samples = zip(*_chosen(people, person), strict=True)
+        kept = () if samples[0] is None else samples
+        return cls(np.array(frames), np.array(times), np.array(occupancy), detections, kept)
+
+
+def check_length(frames: int) -> None:
+    if frames > MAX_FRAMES:
+        raise InputError(f'it has more than {MAX_FRAMES} frames: cut it into shorter recordings')
+
+
+def _points(description: Description, frame: Frame) -> Mapping[int, Array]:
+    if description.scene.floor_source == 'assumed' or not description.points:
+        return description.points
+    cloud = frame.cloud(FEET_PIXELS)
+    everything = description.camera_pose.apply(cloud.points(np.flatnonzero(cloud.valid)))
+    return {key: with_feet(points, everything) for key, points in description.points.items()}
+
+
+def _chosen(people: Mapping[int, list[_Row]], person: int | None) -> list[_Row]:
+    if not people:
+        raise NobodyError('nobody is seen (depth that holds one person alone needs --segmented)')
+    if person is not None:
+        if person not in people:
+            raise InputError(f'there is no person {person}, only {", ".join(map(str, people))}')
+        return people[person]
+    chosen: list[list[_Row]] = []
+    for rows in sorted(people.values(), key=len, reverse=True):
+        if all(rows[-1].frame < kept[0].frame or kept[-1].frame < rows[0].frame for kept in chosen):
+            chosen.append(rows)
+    return [row for rows in sorted(chosen, key=lambda rows: rows[0].frame) for row in rows]
+
+
+def _sample(points: Array, cylinder: Cylinder) -> Array:
+    # Steps of the golden ratio spread evenly, where a fixed stride would draw stripes on the body.
+    count = points.shape[1]
+    if count > KEPT_POINTS:
+        points = points[:, (np.arange(KEPT_POINTS) * 0.6180339887 % 1 * count).astype(int)]
+    return np.asarray(points - np.array(cylinder.base)[:, None], np.float16)

@@ -1,0 +1,1 @@
+"""Atomic files, array archives, YAML and CSV."""
