@@ -123,7 +123,7 @@ def cut_out(rng: Random) -> Iterator[Cloud]:
 def _alone(rng: Random, body: Body, label: str) -> tuple[Mesh, Figure]:
     # People tend to face a camera that is set up for one person.
     heading = rng.normal(180, 25) if rng.random() < 0.4 else rng.uniform(0, 360)
-    around = furniture.Fragment([])
+    around = furniture.Piece([])
     if label == 'sitting' and rng.random() < 0.85:
         while not around.spots:
             around = furniture.chair(rng).placed((0, 0, 0), heading)

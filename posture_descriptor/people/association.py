@@ -1,6 +1,6 @@
 """Associates what the network has found with the propagated masks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -11,7 +11,12 @@ from posture_descriptor.floor.plane import Floor
 from posture_descriptor.people.background import BackgroundDifference
 from posture_descriptor.people.detections import FEWEST_POINTS, MAX_PEOPLE
 from posture_descriptor.people.fragments import Fragment
-from posture_descriptor.people.mask_tracks import FORGOTTEN, PART_OF_THE_ROOM, MaskTrack
+from posture_descriptor.people.mask_tracks import (
+    FORGOTTEN,
+    PART_OF_THE_ROOM,
+    PROVEN_AFTER,
+    MaskTrack,
+)
 from posture_descriptor.people.measures import quantiles, thinned
 
 SAME = 0.25  # share of the smaller of two masks that one person's have in common
@@ -28,6 +33,17 @@ class MaskTracker:
     def __init__(self) -> None:
         self.all: list[MaskTrack] = []
         self._keys = count()
+
+    def resume(self, cloud: Cloud, masks: Sequence[Array]) -> Array:
+        """Tracks of people who were proven before a restart. Gives their label image."""
+        label_image = np.zeros(cloud.depth.shape, np.uint8)
+        for slot, pixels in enumerate(masks, 1):
+            centre = _centre(pixels, cloud)
+            self.all.append(
+                MaskTrack(next(self._keys), slot, 1.0, False, centre, True, PROVEN_AFTER)
+            )
+            label_image.put(pixels, slot)
+        return label_image
 
     def update(
         self,

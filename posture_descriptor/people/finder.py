@@ -4,6 +4,8 @@ The network runs a few times a second, more often when the scene changes. Betwee
 when it loses someone, masks are propagated by comparing each frame with the background.
 """
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -31,6 +33,14 @@ class RoomFinder:
         self._tracker = MaskTracker()
         self._passed = self._new_view = self._last_stamp = 0.0
         self._rim = np.empty(0, bool)
+
+    def resume(self, frame: Frame, floor: Floor | None, masks: Sequence[Array]) -> None:
+        """Start from what was known before a restart. The masks are flat indices into the frame's
+        cloud, of people who have not moved since."""
+        cloud = frame.cloud(PIXELS)
+        self._segmenter.floors.floor = floor
+        label_image = self._tracker.resume(cloud, masks)
+        self._background.keep(self._background.difference(cloud)[0], label_image, 0.0)
 
     def find(self, frame: Frame, given: Floor | None) -> View:
         cloud, now = frame.cloud(PIXELS), frame.stamp_ns / 1e9

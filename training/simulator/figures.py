@@ -29,6 +29,7 @@ class Figure(NamedTuple):
     centre: Array  # the middle of the trunk
     label: str
     stature: float
+    on_furniture: bool = False
 
     def shifted(self, offset: Vector) -> 'Figure':
         return self._replace(parts=moved(self.parts, offset), centre=self.centre + offset)
@@ -52,7 +53,7 @@ def on_the_floor(rng: Random, body: Body, label: str) -> Figure:
         pose = start.towards(end, rng.uniform(0.2, 0.8))
         pose.slack = 0
     else:
-        pose = poses.ON_THE_FLOOR[label](rng)
+        pose = poses.BY_NAME[label](rng)
     return put_down(body, pose, label, (0, 0, 0), rng.uniform(0, 360))
 
 
@@ -61,12 +62,13 @@ def on_furniture(rng: Random, body: Body, spot: Spot) -> Figure:
         pose = poses.lying(rng, sprawl=spot.width / 2)
         sunk = spot.position - (0, 0, rng.uniform(0, 0.06))
         figure = put_down(body, pose, 'lying', sunk, spot.heading + rng.normal(0, 6))
+        figure = figure._replace(on_furniture=True)
         return _covered(rng, figure, spot) if rng.random() < 0.2 else figure
     parts, centre = body.posed(poses.sitting(rng, spot.position[2] / body.stature))
     rotation = turn('z', spot.heading + rng.normal(0, 12))
     offset = spot.position + rotation @ (rng.uniform(0, 0.1), 0, 0.055 * body.stature)
     return Figure(
-        moved(parts, offset, rotation), rotation @ centre + offset, 'sitting', body.stature
+        moved(parts, offset, rotation), rotation @ centre + offset, 'sitting', body.stature, True
     )
 
 

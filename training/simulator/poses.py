@@ -1,6 +1,7 @@
 """Random poses for each posture label."""
 
 from collections.abc import Callable
+from functools import partial
 from math import asin, cos, degrees, radians, sin
 
 import numpy as np
@@ -126,8 +127,15 @@ def bending(rng: Random) -> Pose:
     return pose
 
 
-def crouching(rng: Random) -> Pose:
-    style = pick(rng, {'deep': 3.5, 'half': 3, 'kneel': 1.5, 'one_knee': 1.5, 'all_fours': 0.7})
+SQUATS, KNEELS, CRAWLS = (
+    {'deep': 3.5, 'half': 3},
+    {'kneel': 1.5, 'one_knee': 1.5},
+    {'all_fours': 0.7},
+)
+
+
+def crouching(rng: Random, styles: dict[str, float] = SQUATS | KNEELS | CRAWLS) -> Pose:
+    style = pick(rng, styles)
     lean, curl, spread = rng.uniform(5, 38), rng.uniform(0, 35), rng.uniform(2, 26)
     arms = _arms(rng, {'lap': 3, 'reaching': 4, 'busy': 2, 'hanging': 1, 'at_face': 1})
     if style == 'deep':
@@ -237,4 +245,10 @@ ON_THE_FLOOR: dict[str, Callable[[Random], Pose]] = {
     'bending': bending,
     'crouching': crouching,
     'hand_raised': hand_raised,
+}
+# Also the kinds of crouching, which an alarm must tell apart.
+BY_NAME = ON_THE_FLOOR | {
+    'squatting': partial(crouching, styles=SQUATS),
+    'kneeling': partial(crouching, styles=KNEELS),
+    'crawling': partial(crouching, styles=CRAWLS),
 }
