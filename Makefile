@@ -33,6 +33,6 @@ clean:
 out/demo.npz: $(wildcard training/demo_recording.py training/simulator/*.py) | $(VENV)/ready
 	$(IN_VENV) python -m training.demo_recording $@
 
-$(VENV)/ready: pyproject.toml tools/set-up.sh $(wildcard tools/*.txt)
+$(VENV)/ready: setup.py tools/set-up.sh $(wildcard tools/*.txt)
 	tools/set-up.sh $(VENV) $(ROS)
 	touch $@

@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>posture_descriptor</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Postures, falls and movement of people from depth images, with or without ROS 2</description>
   <!-- The format demands an address; this one is reserved and reaches nobody. -->
   <maintainer email="maintainers@example.org">The posture_descriptor project</maintainer>

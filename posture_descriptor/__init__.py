@@ -4,6 +4,8 @@ from importlib import import_module
 from pkgutil import extend_path
 from typing import Any
 
+__version__ = '0.2.0'
+
 # Finds the generated `msg` package when a checkout or a pip install shadows colcon's copy.
 __path__ = extend_path(__path__, __name__)
 

@@ -1,4 +1,4 @@
-"""package.xml and pyproject.toml against each other and against the source."""
+"""package.xml against the source."""
 
 import ast
 import re
@@ -7,6 +7,8 @@ from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 from xml.etree import ElementTree
+
+from posture_descriptor import __version__
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / 'posture_descriptor'
@@ -46,8 +48,8 @@ def test_rosdep_installs_nothing_by_pip_which_could_replace_the_systems_numpy():
 
 
 def test_the_versions_agree():
-    (version,) = re.findall(r'^version = "(.*)"', (ROOT / 'pyproject.toml').read_text(), re.M)
-    assert MANIFEST.findtext('version') == version
+    assert MANIFEST.findtext('version') == __version__
+    assert f'## {__version__}\n' in (ROOT / 'CHANGELOG.md').read_text()
 
 
 def test_imports_between_folders_run_one_way():
