@@ -28,8 +28,10 @@ SMALLEST = 0.025  # of the square of stature: what must be seen of someone
 Cloud = tuple[Array, Figure]  # 3 x N points in the floor frame, and whose they are
 
 
-def examples(rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int) -> tuple[Array, Array]:
-    """Occupancies, and indices into LABELS."""
+def examples(
+    rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int, names: tuple[str, ...] = LABELS
+) -> tuple[Array, Array]:
+    """Occupancies, and indices into `names`."""
     cells, labels = np.empty((count, *grid.shape), np.float32), np.empty(count, int)
     for index, (points, figure) in zip(range(count), clouds, strict=False):
         if figure.label in ('standing', 'hand_raised') and rng.random() < 0.35:
@@ -39,7 +41,7 @@ def examples(rng: Random, clouds: Iterator[Cloud], grid: Grid, count: int) -> tu
         if rng.random() < 0.5:
             stature = stature_if_standing(points) or TYPICAL_STATURE
         cells[index] = occupancy(points.T, Cylinder.around(points.T, stature=stature), grid)
-        labels[index] = LABELS.index(figure.label)
+        labels[index] = names.index(figure.label)
     return cells, labels
 
 

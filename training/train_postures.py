@@ -19,11 +19,17 @@ FEATURES = Features(blur=0.45, power=0.4)
 HIDDEN, EPOCHS, CHUNK = (192, 96), 14, 10_000
 
 
-def fit(rng: Random, cells: Array, labels: Array) -> Model:
+def fit(
+    rng: Random,
+    cells: Array,
+    labels: Array,
+    names: tuple[str, ...] = LABELS,
+    hidden: tuple[int, ...] = HIDDEN,
+) -> Model:
     sample = FEATURES(cells[:: 1 + len(cells) // CHUNK])
     mean, scale = sample.mean(0), 0.6 / (sample.std(0) + sample.std(0).mean())
     network = MLPClassifier(
-        HIDDEN, alpha=0.02, batch_size=250, random_state=int(rng.integers(1 << 30))
+        hidden, alpha=0.02, batch_size=250, random_state=int(rng.integers(1 << 30))
     )
     for epoch in range(EPOCHS):
         for chunk in np.array_split(rng.permutation(len(cells)), max(1, len(cells) // CHUNK)):
@@ -31,7 +37,7 @@ def fit(rng: Random, cells: Array, labels: Array) -> Model:
             varied[::2] = varied[::2, ..., ::-1]  # the mirror image
             inputs = (FEATURES(varied) - mean) * scale
             inputs *= (rng.random(inputs.shape, np.float32) > 0.15) / np.float32(0.85)  # dropout
-            network.partial_fit(inputs, labels[chunk], classes=range(len(LABELS)))
+            network.partial_fit(inputs, labels[chunk], classes=range(len(names)))
         # The estimator has no schedule for Adam.
         network._optimizer.learning_rate_init = 1e-3 * min(
             1, 1.5 * (1 - (epoch + 1.5) / EPOCHS) + 0.02
@@ -41,8 +47,8 @@ def fit(rng: Random, cells: Array, labels: Array) -> Model:
     biases[0], weights[0] = biases[0] - (mean * scale) @ weights[0], scale[:, None] * weights[0]
     # Subnormal weights, which decay leaves behind, slow a CPU down a hundredfold.
     weights = [np.where(np.abs(w) < 1e-9, 0, w).astype(np.float32) for w in weights]
-    activations = ['relu'] * len(HIDDEN) + ['identity']
-    return Model(GRID, LABELS, FEATURES, tuple(map(Layer, weights, biases, activations)))
+    activations = ['relu'] * len(hidden) + ['identity']
+    return Model(GRID, names, FEATURES, tuple(map(Layer, weights, biases, activations)))
 
 
 def main() -> None:

@@ -60,6 +60,6 @@ def test_a_bad_file_is_refused_with_the_cause(read, text, cause):
         read(text)
 
 
-@pytest.mark.parametrize('path', sorted(Path(__file__).parents[1].glob('config/*.yaml')))
+@pytest.mark.parametrize('path', sorted(Path(__file__).parents[2].glob('config/*.yaml')))
 def test_the_shipped_files_are_read(path):
     assert read_config(path)
