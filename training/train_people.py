@@ -11,7 +11,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from posture_descriptor.people.network import CHANNELS
-from training.muon import Muon
 from training.room_examples import Pool
 from training.unet import UNet
 
@@ -57,12 +56,21 @@ def export(network: UNet, path: Path) -> None:
     )
 
 
+def _matrix(kernel: Tensor) -> Tensor:
+    """Muon takes only matrices. This one shares its memory with a channels-last kernel."""
+    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
+
+
 def train(steps: int, seed: int, checkpoint: Path) -> UNet:
     torch.manual_seed(seed)
     network = UNet().to(memory_format=torch.channels_last)
     kernels = [p for p in network.parameters() if p.ndim == 4 and len(p) > 8]
     others = [p for p in network.parameters() if p.ndim != 4 or len(p) <= 8]
-    optimisers = [Muon(kernels, weight_decay=0.03), torch.optim.AdamW(others, weight_decay=0)]
+    matrices = [_matrix(kernel.detach()) for kernel in kernels]
+    optimisers = [
+        torch.optim.Muon(matrices, weight_decay=0.03, adjust_lr_fn='match_rms_adamw'),
+        torch.optim.AdamW(others, weight_decay=0),
+    ]
     stateful, first = [network, *optimisers], 0
     if checkpoint.exists():
         first, states = torch.load(checkpoint)
@@ -77,6 +85,8 @@ def train(steps: int, seed: int, checkpoint: Path) -> UNet:
         person_losses, other_losses = losses(network, [torch.from_numpy(item) for item in batch])
         network.zero_grad()
         (person_losses.mean() + other_losses.sum()).backward()
+        for matrix, kernel in zip(matrices, kernels, strict=True):
+            matrix.grad = _matrix(kernel.grad)
         for optimiser in optimisers:
             optimiser.param_groups[0]['lr'] = 4e-3 * min(step / 100, 1, 1.4 * (1.01 - step / steps))
             optimiser.step()
