@@ -10,9 +10,6 @@ find_package(std_msgs REQUIRED)
 file(GLOB messages RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS msg/*.msg)
 rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES geometry_msgs std_msgs)
 
-# Into the package that holds the generated messages: ament_python_install_package would clash.
-ament_get_python_install_dir(python_dir)
-install(DIRECTORY ${PROJECT_NAME} DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY config launch resource DESTINATION share/${PROJECT_NAME})
 
 foreach(name classifier_node descriptor_node mqtt_node player_node viewer_node)
@@ -23,3 +20,9 @@ install(PROGRAMS scripts/play_bag scripts/posture-descriptor DESTINATION lib/${P
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()
+
+# Into the package that holds the generated messages, where ament_python_install_package would
+# clash before Lyrical. It must come last, to replace their empty __init__.py, which from Lyrical
+# on is installed by ament_package().
+ament_get_python_install_dir(python_dir)
+install(DIRECTORY ${PROJECT_NAME} DESTINATION ${python_dir} PATTERN __pycache__ EXCLUDE)

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <launch>
-  <arg name="recording" default="$(find-pkg-share posture_descriptor)/resource/demo.npz" description="Played in a loop. The default is one simulated person."/>
-  <arg name="segmented" default="true" description="false for a recording of a whole room."/>
+  <arg name="recording" default="$(find-pkg-share posture_descriptor)/resource/demo_room.npz" description="Played in a loop. The default is a simulated person in a room."/>
+  <arg name="segmented" default="false" description="true if the depth holds one person and nothing else."/>
   <arg name="namespace" default="posture_demo" description="Keeps the demo away from real alarms."/>
   <arg name="viewer" default="false" description="Also publish overlay and markers."/>
 

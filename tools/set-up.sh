@@ -16,6 +16,9 @@ else
     # The wheels name include folders of the machine that built them.
     sed -i 's|\(INTERFACE_INCLUDE_DIRECTORIES\) "/opt/python/.*"|\1 ""|' \
         "$folder"/share/*/cmake/*_pyExport.cmake
+    # This cv_bridge is ROS 1's, and copies pixels by a method that NumPy 2.3 removed.
+    sed -i 's|\.data = cvim\.tostring()|.data.frombytes(cvim.tobytes())|' \
+        "$folder"/lib/python*/site-packages/cv_bridge/core.py
     cat >> "$folder/bin/activate" <<'END'
 export AMENT_PREFIX_PATH="$VIRTUAL_ENV" CMAKE_PREFIX_PATH="$VIRTUAL_ENV"
 END

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from posture_descriptor.recordings.npz import save_npz
 from training.simulator import clutter, furniture
 from training.simulator.actor import Actor
 from training.simulator.shapes import Part, moved
-from training.simulator.video import LEVEL, bare_room, render_video
+from training.simulator.snapshots import pinhole
+from training.simulator.video import LEVEL, ON_A_WALL, bare_room, render_video
 
 
 def living_room(seed: int = 3) -> list[Part]:
@@ -43,13 +45,29 @@ def one_person() -> Iterator[Frame]:
     return render_video([actor], viewpoint=LEVEL, segmented=True)
 
 
+def small_room() -> Iterator[Frame]:
+    """Few and small frames, since it is installed with the package."""
+    actor = Actor((3.0, -0.4), heading=110, seed=4).stay(1)
+    actor.become('hand_raised', 0.6).stay(1.2).become('standing', 0.6).stay(0.8).fall().stay(2.5)
+    viewpoint = replace(ON_A_WALL, camera=pinhole(160, 120, 70))
+    return render_video([actor], things=living_room(), viewpoint=viewpoint, fps=10)
+
+
+SCENES = {'two_people': two_people, 'one_person': one_person, 'small_room': small_room}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('out', type=Path)
-    parser.add_argument('--segmented', action='store_true', help='one person, cut out, instead')
+    parser.add_argument(
+        '--scene',
+        choices=SCENES,
+        default='two_people',
+        help='resource/demo.npz is one_person, cut out, and demo_room.npz is small_room',
+    )
     options = parser.parse_args()
     options.out.parent.mkdir(parents=True, exist_ok=True)
-    save_npz(options.out, list(one_person() if options.segmented else two_people()))
+    save_npz(options.out, list(SCENES[options.scene]()))
 
 
 if __name__ == '__main__':

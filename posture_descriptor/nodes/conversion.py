@@ -25,17 +25,11 @@ WRITER = MessageWriter(make)
 
 def image_message(header: Any, pixels: Array, encoding: str) -> Any:
     """Of rows x columns, or rows x columns x channels."""
-    data = np.ascontiguousarray(pixels).reshape(len(pixels), -1).view(np.uint8)
-    return make(
-        'sensor_msgs/msg/Image',
-        header=header,
-        height=pixels.shape[0],
-        width=pixels.shape[1],
-        encoding=encoding,
-        is_bigendian=int(pixels.dtype.str[0] == '>'),
-        step=data.shape[1],
-        data=data,
-    )
+    # Named afterwards: cv_bridge checks an encoding by the type numbers of the OpenCV that it was
+    # compiled with, which OpenCV 5 changed.
+    message = _bridge().cv2_to_imgmsg(pixels)
+    message.header, message.encoding = header, encoding
+    return message
 
 
 def info_message(header: Any, camera: Camera) -> Any:
@@ -51,6 +45,13 @@ def info_message(header: Any, camera: Camera) -> Any:
         r=np.eye(3).ravel().tolist(),
         p=(camera.matrix @ np.eye(3, 4)).ravel().tolist(),
     )
+
+
+@cache
+def _bridge() -> Any:
+    from cv_bridge import CvBridge  # here, so that finding people does not depend on it
+
+    return CvBridge()
 
 
 @cache

@@ -1,5 +1,6 @@
 """Depth frames from whatever a camera publishes."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
@@ -145,6 +146,8 @@ class DepthSubscription:
         ]
         topics.sort(key=lambda name: ('depth' not in name, name))
         advice = 'start the camera, and check ROS_DOMAIN_ID'
+        if os.environ.get('ROS_LOCALHOST_ONLY') == '1':  # on Humble, others are then not found
+            advice = 'start the camera with ROS_LOCALHOST_ONLY=1 too, and check ROS_DOMAIN_ID'
         if topics:
             advice = f'set depth_topic, perhaps to one of {", ".join(topics[:8])}'
         return f'waiting for depth on {self.topic}, which nobody publishes: {advice}'

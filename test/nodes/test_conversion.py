@@ -1,6 +1,8 @@
 import support.ros  # noqa: F401  # isort: skip
 
 import re
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 from support.scenes import holding, shipped_model
 
 from posture_descriptor import Classifier, ClassifySettings, Describer, DescribeSettings, InputError
-from posture_descriptor.nodes.conversion import WRITER
+from posture_descriptor.nodes.conversion import WRITER, image_message
 from posture_descriptor.outputs.messages import (
     MOST_LISTED,
     read_description,
@@ -66,3 +68,24 @@ def test_the_manuals_example_reads_the_cells_in_order(description):
     exec(re.search(r'```python\n(.*?)```', manual, re.DOTALL)[1], names)
     shares = names['shares_by_height'](sent(WRITER.descriptor_array(description)))
     assert shares[1] == pytest.approx(description.descriptors[0].occupancy.sum((1, 2)))
+
+
+@pytest.mark.parametrize(
+    ('encoding', 'dtype', 'channels'),
+    [('16UC1', '<u2', 1), ('16UC1', '>u2', 1), ('32FC1', '<f4', 1), ('rgb8', 'u1', 3)],
+)
+def test_an_image_survives_the_wire(encoding, dtype, channels):
+    pixels = np.arange(24 * channels).astype(dtype).reshape(4, 6, -1).squeeze()[:, ::2]
+    image = sent(image_message(WRITER.header(5, 'camera'), pixels, encoding))
+    assert (image.header.frame_id, image.header.stamp.nanosec) == ('camera', 5)
+    assert (image.encoding, image.is_bigendian) == (encoding, dtype[0] == '>')
+    assert (image.height, image.width, image.step) == (4, 3, pixels[0].nbytes)
+    assert bytes(image.data) == pixels.tobytes()
+
+
+def test_the_main_nodes_do_not_load_cv_bridge():
+    code = (
+        'import sys; from posture_descriptor.nodes import classifier_node, descriptor_node;'
+        'sys.exit("cv_bridge" in sys.modules)'
+    )
+    assert subprocess.run([sys.executable, '-c', code]).returncode == 0

@@ -94,7 +94,7 @@ def test_the_demo_runs_under_ros2_launch(graph):
     ) as launch:
         try:
             words = graph.listen(String, 'posture_label')
-            graph.until(lambda: 'hand_raised' in [word.data for word in words])
+            graph.until(lambda: {'hand_raised', 'lying'} <= {word.data for word in words})
         finally:
             launch.send_signal(signal.SIGINT)
         assert launch.stdout.read().count('process has finished cleanly') == 3
