@@ -3,58 +3,56 @@
 import argparse
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from posture_descriptor.cli import labelled, performances
-from posture_descriptor.cli.options import RECORDING_HELP
+from posture_descriptor.cli.options import performance_of
 from posture_descriptor.cli.progress import in_parallel
+from posture_descriptor.cli.results import check_drawable, check_paths, json_lines, write_results
+from posture_descriptor.descriptor import Grid
+from posture_descriptor.pipeline.performance import NobodyError
+from posture_descriptor.sequences.gait import Gait, Step, TooLittleWalkingError, measure_gait
 
-if TYPE_CHECKING:
-    from posture_descriptor.sequences.gait import Gait
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
-    labelled.add_outputs(parser, 'the steps and the two half-cycles')
-    performances.add_reading(parser)
+COLUMNS = 'recording', 'walking', 'cadence', 'speed', 'symmetry_index', *Step._fields, 'note'
 
 
 def main(options: argparse.Namespace) -> None:
     paths = options.recordings
-    performances.check_paths(options, paths)
-    performances.check_drawable(options)
+    check_paths(options, paths)
+    check_drawable(options)
     found = in_parallel(partial(_measured, options), paths, options.jobs)
     results = list(zip(paths, found, strict=True))
     text = '\n\n'.join(_text(*result) for result in results)
-    lines = '\n'.join(performances.json_line(_row(*result)) for result in results)
+    lines = [_row(*result) for result in results]
+    cells = [
+        {name: (line | step).get(name) for name in COLUMNS}
+        for line in lines
+        for step in line.get('steps') or [{}]
+    ]
     if options.picture:
         from posture_descriptor.drawing.gait import draw_gait
 
         draw_gait([(Path(path).name, gait) for path, gait in results], options.picture)
-    labelled.write_results(options, text, lines)
+    write_results(options, text, json_lines(lines), cells)
 
 
-def _measured(options: argparse.Namespace, path: str) -> 'Gait | str':
+def _measured(options: argparse.Namespace, path: str) -> Gait | str:
     """The gait, or why there is none."""
-    from posture_descriptor.descriptor import Grid
-    from posture_descriptor.pipeline.performance import NobodyError
-    from posture_descriptor.sequences.gait import TooLittleWalkingError, measure_gait
 
     try:
-        return measure_gait(performances.read(options, path, grid=Grid(1, 1, 1), with_points=True))
+        return measure_gait(performance_of(options, path, grid=Grid(1, 1, 1), with_points=True))
     except TooLittleWalkingError as error:
         return str(error)
     except NobodyError as error:
         return f'too little walking: {error.__cause__}'
 
 
-def _row(path: str, gait: 'Gait | str') -> dict[str, Any]:
+def _row(path: str, gait: Gait | str) -> dict[str, Any]:
     if isinstance(gait, str):
         return {'recording': path, 'walking': False, 'note': gait}
     return {'recording': path, 'walking': True, **gait.as_json()}
 
 
-def _text(path: str, gait: 'Gait | str') -> str:
+def _text(path: str, gait: Gait | str) -> str:
     if isinstance(gait, str):
         return f'{path}: {gait}'
     lines = [

@@ -6,12 +6,15 @@ import os
 import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
+from posture_descriptor import __version__
+from posture_descriptor.cli import arguments as declared
 from posture_descriptor.cli.progress import over_bar
 from posture_descriptor.errors import InputError
 from posture_descriptor.threads import use_one_thread
 
-# Each is a module here, with add_arguments(parser) and main(options).
+# Each is a module here, with main(options), and a function of `arguments`.
 COMMANDS = {
     'run': 'label the people in recordings',
     'record': 'capture examples of a posture from the running nodes',
@@ -30,15 +33,19 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files go
+    if isinstance(sys.stdout, TextIOWrapper):  # results are UTF-8 in any locale, as in files
+        sys.stdout.reconfigure(encoding='utf-8', errors='backslashreplace')
     options = parser_for(arguments).parse_args(arguments)
     logging.basicConfig(format=over_bar('%(message)s'))
     logging.getLogger('posture_descriptor').setLevel(logging.INFO)
     try:
         import_module(f'{__package__}.{options.command}').main(options)
         sys.stdout.flush()
-    except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
+        _drop_unwritable_output()
+        has_files = any(getattr(options, name, None) for name in ('out', 'video', 'picture'))
+        if isinstance(error, BrokenPipeError) and not has_files:  # as with `| head`
+            return 0
         print(over_bar(f'posture-descriptor: {error}'), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -51,11 +58,20 @@ def parser_for(arguments: list[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog='posture-descriptor', description='Postures of people from depth images.'
     )
+    parser.add_argument('--version', action='version', version=f'%(prog)s {__version__}')
     commands = parser.add_subparsers(dest='command', metavar='COMMAND', required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(
             name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.'
         )
         if arguments[:1] == [name]:
-            import_module(f'{__package__}.{name}').add_arguments(command)
+            getattr(declared, name)(command)
     return parser
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try again as it exits, and print a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,13 +1,14 @@
 """Long work: a progress bar on standard error, and several processes."""
 
+import os
 import signal
 import sys
 import tempfile
-import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
-from typing import Any, TypeVar
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
 
 T = TypeVar('T')
 R = TypeVar('R')
@@ -36,36 +37,22 @@ def in_parallel(
     if jobs == 1 or len(items) < 2:
         yield from progress(map(work, items), len(items), unit)
         return
-    # joblib.Parallel can hand over results as they come only from 1.3, and Humble's is older.
-    from joblib.externals.loky import ProcessPoolExecutor, cpu_count
+    from joblib import Parallel, delayed, effective_n_jobs
 
-    workers = min(cpu_count() if jobs < 0 else jobs, len(items))
-    # Workers are killed at the end, so cannot be left to remove their own scratch files.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(folder,))
-        with closing(_in_order(pool, work, items, 2 * workers)) as results:
-            yield from progress(results, len(items), unit)
-
-
-def _in_order(
-    pool: Any, work: Callable[[T], R], items: Iterable[T], ahead: int
-) -> Generator[R, None, None]:
-    """Like `pool.map`, and then ends the pool at once, also when stopped early."""
-    futures: deque[Any] = deque()
-    try:
-        for item in items:
-            futures.append(pool.submit(work, item))
-            if len(futures) == ahead:
-                yield futures.popleft().result()
-        while futures:
-            yield futures.popleft().result()
-    finally:
-        # Killed with work not yet in its queue, which has room for `ahead`, the pool crashes.
-        while not all(future.running() or future.done() for future in futures):
-            time.sleep(0.001)
-        pool.shutdown(kill_workers=True)
+    workers, waiting = min(effective_n_jobs(jobs), len(items)), progress(items, len(items), unit)
+    # After an error the workers are killed, so cannot be left to remove their own scratch files.
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        Parallel(workers, batch_size=1, max_nbytes=None) as pool,
+    ):
+        task = delayed(partial(_in_worker, Path.cwd(), folder, work) if workers > 1 else work)
+        # In rounds, since Parallel streams its results only from 1.3, and Humble's is older.
+        while results := pool(map(task, islice(waiting, 8 * workers))):
+            yield from results
 
 
-def _start_worker(scratch_folder: str) -> None:
+def _in_worker(here: Path, scratch_folder: str, work: Callable[[T], R], item: T) -> R:
+    os.chdir(here)  # joblib keeps its workers from one call to the next
     tempfile.tempdir = scratch_folder
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    return work(item)

@@ -2,38 +2,23 @@
 
 import argparse
 import logging
-from pathlib import Path
 
+from posture_descriptor.cli.results import check_paths
 from posture_descriptor.errors import InputError
+from posture_descriptor.learning.examples import KIND, Examples, posture_label
+from posture_descriptor.storage.files import from_system
 
 LOG = logging.getLogger(__name__)
 LONGEST = 600  # seconds
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add('label', metavar='LABEL', help='The posture that the nearest person will hold.')
-    add(
-        '--out',
-        type=Path,
-        default=Path('examples.npz'),
-        metavar='FILE',
-        help='Examples file to add to, for train. Default: examples.npz.',
-    )
-    add('--seconds', type=float, default=15, metavar='N', help='Of recording. Default: 15.')
-    add('--countdown', type=int, default=5, metavar='N', help='Seconds before it. Default: 5.')
-    add('--topic', default='descriptors', help='Of descriptor_node. Default: descriptors.')
-
-
 def main(options: argparse.Namespace) -> None:
-    from posture_descriptor.learning.examples import Examples, posture_label
 
-    label, out = posture_label(options.label), options.out.expanduser()
+    label, out = posture_label(from_system(options.label)), options.out
     if not (0 < options.seconds <= LONGEST and 0 <= options.countdown <= LONGEST):
         raise InputError(f'--seconds and --countdown must be positive, and {LONGEST} at most')
     # Whatever is wrong with the file is said now, and not after the posing.
-    if not out.parent.is_dir():
-        raise InputError(f'cannot write {out}: there is no folder {out.parent}')
+    check_paths(options, [], [KIND])
     grid = Examples.load(out).grid if out.exists() else None
     try:
         from posture_descriptor.nodes.recorder import record

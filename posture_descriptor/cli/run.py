@@ -9,57 +9,28 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
-from typing import TYPE_CHECKING
 
-from posture_descriptor.cli.options import (
-    RECORDING_HELP,
-    add_recording_options,
-    add_settings,
-    recording_from,
-    settings_from,
-)
+from posture_descriptor.cli.options import recording_from, settings_from
 from posture_descriptor.cli.progress import in_parallel, over_bar, progress
+from posture_descriptor.cli.results import check_paths
 from posture_descriptor.errors import InputError
+from posture_descriptor.outputs.timeline import Timeline
+from posture_descriptor.outputs.writers import format_of, open_output
+from posture_descriptor.pipeline.classifier import Classifier
+from posture_descriptor.pipeline.describer import Describer
+from posture_descriptor.pipeline.playback import Step, play
+from posture_descriptor.postures.model import Model
 from posture_descriptor.settings import (
     ClassifySettings,
     DescribeSettings,
     ModelSettings,
     RobotSettings,
 )
-from posture_descriptor.storage.files import check_not_an_input
-
-if TYPE_CHECKING:
-    from posture_descriptor.pipeline.playback import Step
-    from posture_descriptor.postures.model import Model
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
-    add(
-        '--out',
-        type=Path,
-        metavar='FILE',
-        help='A .jsonl, .csv, .mcap or .db3 file. Default: standard output.',
-    )
-    add('--format', choices=('jsonl', 'csv', 'bag'), help="Default: by --out's ending, else jsonl.")
-    add(
-        '--video',
-        type=Path,
-        metavar='FILE',
-        help='Also draw the results as a video, as .mp4 or .gif.',
-    )
-    add('--quiet', action='store_true', help='Print no timeline.')
-    add_recording_options(parser)
-    add_settings(parser, ModelSettings, DescribeSettings, ClassifySettings)
 
 
 def main(options: argparse.Namespace) -> None:
-    from posture_descriptor.outputs.timeline import Timeline
-    from posture_descriptor.outputs.writers import format_of, open_output
-    from posture_descriptor.postures.model import Model
 
-    _check_paths(options)
+    check_paths(options, options.recordings)
     _check_robot_settings(options)
     options.format = options.format or format_of(options.out)
     model = Model.load(settings_from(options, ModelSettings).model)
@@ -82,22 +53,6 @@ def main(options: argparse.Namespace) -> None:
                 print(over_bar(timeline.text()), file=sys.stderr)
 
 
-def _check_paths(options: argparse.Namespace) -> None:
-    """Before any work, so that a slip in the last name does not cost an hour."""
-    for path in options.recordings:
-        if not path or not Path(path).expanduser().exists():
-            raise InputError(f'there is no recording {path}')
-    models = (
-        settings_from(options, ModelSettings).model,
-        settings_from(options, ClassifySettings).action_model,
-    )
-    inputs = *options.recordings, *models, options.config, options.camera_info
-    check_not_an_input(options.out, inputs)
-    check_not_an_input(options.video, inputs)
-    if options.out and options.video and options.out.resolve() == options.video.resolve():
-        raise InputError(f'--out and --video are both {options.out}')
-
-
 def _check_robot_settings(options: argparse.Namespace) -> None:
     """A robot's parameter file may ask for TF and further topics, which only the nodes read."""
     robot = settings_from(options, RobotSettings)
@@ -109,9 +64,7 @@ def _check_robot_settings(options: argparse.Namespace) -> None:
         print(f'run ignores {", ".join(ignored)}: only the nodes use that', file=sys.stderr)
 
 
-def _work(
-    options: argparse.Namespace, model: 'Model', stack: ExitStack
-) -> Iterator[Iterator['Step']]:
+def _work(options: argparse.Namespace, model: Model, stack: ExitStack) -> Iterator[Iterator[Step]]:
     """Each recording's results in turn."""
     paths = options.recordings
     if options.video or options.jobs == 1 or len(paths) == 1:
@@ -124,14 +77,8 @@ def _work(
 
 
 def _label(
-    options: argparse.Namespace,
-    model: 'Model',
-    path: str,
-    show: bool = False,
-) -> Iterator['Step']:
-    from posture_descriptor.pipeline.classifier import Classifier
-    from posture_descriptor.pipeline.describer import Describer
-    from posture_descriptor.pipeline.playback import play
+    options: argparse.Namespace, model: Model, path: str, show: bool = False
+) -> Iterator[Step]:
 
     describer = Describer(model.grid, settings_from(options, DescribeSettings))
     classifier = Classifier(model, settings_from(options, ClassifySettings))
@@ -140,7 +87,7 @@ def _label(
     return play(frames, describer, classifier)
 
 
-def _spool(options: argparse.Namespace, model: 'Model', folder: str, path: str) -> Path:
+def _spool(options: argparse.Namespace, model: Model, folder: str, path: str) -> Path:
     with NamedTemporaryFile(dir=folder, delete=False) as file:
         for result in _label(options, model, path):
             kept = result.description if options.format == 'bag' else None
@@ -149,7 +96,7 @@ def _spool(options: argparse.Namespace, model: 'Model', folder: str, path: str) 
     return Path(file.name)
 
 
-def _unspool(path: Path) -> Iterator['Step']:
+def _unspool(path: Path) -> Iterator[Step]:
     with path.open('rb') as file:
         while file.peek(1):
             yield pickle.load(file)

@@ -1,5 +1,6 @@
 """Writes overlays as a video."""
 
+import struct
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -24,10 +25,25 @@ def open_video(path: Path) -> Iterator['Video']:
     """The file is replaced only if the block succeeds."""
     if path.suffix.lower() not in RATES:
         raise InputError(f'cannot write {path}: a video ends in {" or ".join(RATES)}')
-    with replacing(path) as scratch, closing(Video(scratch)) as video:
-        yield video
+    with replacing(path) as scratch:
+        with closing(Video(scratch)) as video:
+            yield video
         if not video.length:
             raise InputError(f'cannot write {path}: there are no frames')
+        if path.suffix.lower() == '.mp4' and scratch.is_file() and not _is_whole(scratch):
+            raise InputError(f'cannot write {path}: it was cut short, as on a full disk')
+
+
+def _is_whole(mp4: Path) -> bool:
+    """OpenCV reports no failed write. A whole file's boxes fill it, and the last is the index."""
+    place, kind = 0, b''
+    with mp4.open('rb') as file:
+        while len(box := file.read(16)) == 16:
+            size, kind, long_size = struct.unpack('>I4sQ', box)
+            place = file.seek(place + max(long_size if size == 1 else size, 8))
+            if not size:  # never filled in
+                return False
+    return kind == b'moov' and place == mp4.stat().st_size
 
 
 class Video:
@@ -70,6 +86,6 @@ class Video:
             codec = int.from_bytes(b'mp4v', 'little')
             self._mp4 = cv2.VideoWriter(str(self._path), codec, self._rate, image.shape[1::-1])
         if not self._mp4.isOpened():
-            raise InputError('this build of OpenCV cannot write .mp4: write a .gif instead')
+            raise InputError(f'cannot write {self._path.name}: a full disk, or OpenCV lacks MP4')
         for _ in range(times):
             self._mp4.write(cv2.cvtColor(image, cv2.COLOR_RGB2BGR))

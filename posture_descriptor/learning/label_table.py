@@ -10,7 +10,7 @@ from typing import TextIO, TypeVar
 from posture_descriptor.errors import InputError
 from posture_descriptor.postures.labels import checked_label, respelled
 from posture_descriptor.results import NOBODY, UNKNOWN
-from posture_descriptor.storage.files import replacing
+from posture_descriptor.storage.files import from_system, writing_text
 from posture_descriptor.storage.spreadsheet import as_text, read_cells, seconds, whole_number
 
 T = TypeVar('T')
@@ -23,6 +23,7 @@ HEADINGS = {
     'subject': ('subject', 'subjects', 'subject id'),
 }
 COLUMNS = {heading: name for name, headings in HEADINGS.items() for heading in headings}
+REQUIRED = 'recording', 'label'
 RECORDING_SUFFIXES = ('.npz', '.bag', '.mcap', '.db3', '.zstd')
 
 
@@ -61,18 +62,14 @@ def read_labels(path: str | Path) -> list[Row]:
 
 
 def write_labels(path: Path, rows: Sequence[Row]) -> None:
-    with replacing(path) as scratch, scratch.open('w', encoding='utf-8-sig', newline='') as file:
+    with writing_text(path, 'utf-8-sig') as file:
         print_labels(rows, file, path.parent)
 
 
 def print_labels(rows: Sequence[Row], file: TextIO, folder: Path = Path()) -> None:
     """As CSV, with recordings relative to the folder that the table will be in."""
     records = [_record(row, folder.resolve()) for row in rows]
-    names = [
-        name
-        for name in HEADINGS
-        if name in ('recording', 'label') or any(name in r for r in records)
-    ]
+    names = [name for name in HEADINGS if name in REQUIRED or any(name in r for r in records)]
     writer = csv.DictWriter(file, names, lineterminator='\n')
     writer.writeheader()
     writer.writerows(records)
@@ -80,7 +77,7 @@ def print_labels(rows: Sequence[Row], file: TextIO, folder: Path = Path()) -> No
 
 def _record(row: Row, folder: Path) -> dict[str, str]:
     recording = os.path.relpath(row.recording.expanduser().resolve(), folder)
-    record = {'recording': as_text(recording), 'label': as_text(row.label)}
+    record = {'recording': as_text(from_system(recording)), 'label': as_text(row.label)}
     if row.subject:
         record['subject'] = as_text(row.subject)
     if row.frame is not None:
@@ -93,7 +90,7 @@ def _record(row: Row, folder: Path) -> dict[str, str]:
 def _from_table(path: Path) -> list[Row]:
     rows: list[Row] = []
     recordings: dict[str, Path] = {}
-    for line, cells in read_cells(path, COLUMNS, ('recording', 'label')):
+    for line, cells in read_cells(path, COLUMNS, REQUIRED):
         source = f'{path} line {line}'
         try:
             name = _cell(cells, 'recording', str)
@@ -136,6 +133,7 @@ def _cell(cells: dict[str, str], name: str, parse: Callable[[str], T]) -> T:
 
 
 def _existing(folder: Path, name: str) -> Path:
+    name = os.fsdecode(name.encode())  # an ASCII locale cannot encode accents itself
     path = folder / os.path.expanduser(name.replace('\\', '/'))  # noqa: PTH111, which never raises
     if not os.path.exists(path):  # noqa: PTH110, likewise
         raise InputError(f'there is no recording {str(path)!r}')
@@ -151,7 +149,7 @@ def _from_folder(path: Path) -> list[Row]:
             recordings = [folder]  # itself a folder of images, or a bag
         if not recordings:
             raise InputError(f'{folder} holds no recordings')
-        label = checked_label(folder.name)
+        label = checked_label(from_system(folder.name))
         rows += [Row(item.resolve(), label, source=str(folder)) for item in recordings]
     if not rows:
         raise InputError(f'{path} needs one sub-folder of recordings for each label, and has none')

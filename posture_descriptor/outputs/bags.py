@@ -1,5 +1,6 @@
 """Results as a ROS 2 bag that holds its own message definitions."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -66,8 +67,11 @@ def open_bag_writer(path: Path) -> Iterator['BagWriter']:
         return
     with replacing(path) as scratch, TemporaryDirectory(dir=scratch.parent) as parent:
         folder = Path(parent, 'bag')
-        with Writer(folder, version=VERSION, storage_plugin=STORAGES[suffix]) as writer:
-            yield BagWriter(writer)
+        try:
+            with Writer(folder, version=VERSION, storage_plugin=STORAGES[suffix]) as writer:
+                yield BagWriter(writer)
+        except sqlite3.Error as error:
+            raise InputError(f'cannot write {path}: {error}') from error
         (folder / f'bag{suffix}').replace(scratch)
 
 

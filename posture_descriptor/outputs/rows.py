@@ -6,13 +6,13 @@ from typing import Any
 
 from posture_descriptor.pipeline.playback import Step
 from posture_descriptor.results import Posture
+from posture_descriptor.storage.spreadsheet import as_text
 
 CSV_COLUMNS = (
     'recording', 'frame', 'stamp', 'status', 'floor', 'id', 'label', 'confidence', 'frame_label',
     'x', 'y', 'z', 'top_height', 'support_height', 'seen', 'cut', 'zones', 'time_on_floor',
     'events', 'error',
 )  # fmt: skip
-FORMULA_STARTS = ('=', '+', '-', '@')
 
 
 def json_row(recording: str, result: Step) -> dict[str, Any]:
@@ -41,14 +41,7 @@ def csv_rows(recording: str, result: Step) -> Iterator[list[Any]]:
             for event in frame['events']
             if event['id'] == key
         )
-        yield [spreadsheet_cell(row.get(column)) for column in CSV_COLUMNS]
-
-
-def spreadsheet_cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
-        return f"'{value}"
-    return value
+        yield [as_text(row.get(column)) for column in CSV_COLUMNS]
 
 
 def _person(posture: Posture) -> dict[str, Any]:

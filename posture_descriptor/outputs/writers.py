@@ -2,7 +2,6 @@
 
 import csv
 import json
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.outputs.rows import CSV_COLUMNS, csv_rows, json_row
 from posture_descriptor.pipeline.playback import Step
 from posture_descriptor.recordings.bags import needing_packages
-from posture_descriptor.storage.files import replacing
+from posture_descriptor.storage.files import writing_text
 
 Write = Callable[[str, Step], None]  # takes the recording's name
 FORMATS = {'.csv': 'csv', '.mcap': 'bag', '.db3': 'bag', '.bag': 'bag'}
@@ -36,13 +35,8 @@ def open_output(path: Path | None, kind: str) -> Iterator[Write]:
             from posture_descriptor.outputs.bags import open_bag_writer
         with open_bag_writer(path) as writer:
             yield lambda recording, result: writer.write(result)
-    elif path is None:
-        yield _text_writer(sys.stdout, kind)
     else:
-        with (
-            replacing(path) as scratch,
-            scratch.open('w', encoding='utf-8', errors='backslashreplace', newline='') as file,
-        ):
+        with writing_text(path) as file:
             yield _text_writer(file, kind)
 
 

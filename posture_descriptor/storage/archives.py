@@ -43,8 +43,8 @@ def open_archive(path: Path, kind: str, version: int) -> Iterator[dict[str, Arra
     """The arrays. Whatever the block trips over in them is reported as damage to the file."""
     if not path.is_file():
         raise InputError(f'there is no {kind} file {path}')
-    with _damage_named(path, kind):
-        unpacked = _members(path)
+    with _damage_named(path, kind), ZipFile(path) as zipped:
+        unpacked = {member.filename: member.file_size for member in zipped.infolist()}
     if 'kind.npy' not in unpacked:
         raise InputError(f'{path} is no {kind} file')
     if sum(unpacked.values()) > MAX_BYTES:
@@ -61,23 +61,6 @@ def open_archive(path: Path, kind: str, version: int) -> Iterator[dict[str, Arra
         )
     with _damage_named(path, kind):
         yield arrays
-
-
-def check_holds_no_data(path: Path) -> None:
-    """Recordings and examples are .npz files too. Unlike a model, they cannot be made again."""
-    try:
-        names = _members(path) if path.is_file() else {}
-    except DAMAGE:
-        return
-    for name, content in ('depth.npy', 'a recording'), ('occupancy.npy', 'posture examples'):
-        if name in names:
-            raise InputError(f'cannot write {path}: it holds {content}, which would be lost')
-
-
-def _members(path: Path) -> dict[str, int]:
-    """Each one's size when unpacked."""
-    with ZipFile(path) as archive:
-        return {member.filename: member.file_size for member in archive.infolist()}
 
 
 @contextmanager

@@ -2,14 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
+from errno import EDQUOT, EFBIG, ENOSPC
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TextIO
 
 from posture_descriptor.errors import InputError
-
-RECORDING_PARTS = ('.png', '.yaml', '.yml', '.mcap', '.db3', '.db3-wal', '.bag', '.active', '.zstd')
 
 
 @contextmanager
@@ -26,6 +27,19 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         if path.exists():  # a private file stays private
             shutil.copymode(path, scratch)
+
+
+@contextmanager
+def writing_text(path: Path | None, encoding: str = 'utf-8') -> Iterator[TextIO]:
+    """Like `replacing`. Without a path, standard output."""
+    if path is None:
+        yield sys.stdout
+        return
+    with (
+        replacing(path) as scratch,
+        scratch.open('w', encoding=encoding, errors='backslashreplace', newline='') as file,
+    ):
+        yield file
 
 
 @contextmanager
@@ -46,18 +60,15 @@ def _moved_into_place(path: Path) -> Iterator[Path]:
         raise InputError(f'cannot write {path}: the folder {target.parent} is read-only')
     with TemporaryDirectory(prefix='.partial-', dir=target.parent) as folder:
         scratch = Path(folder, path.name or target.name)
-        yield scratch
+        try:
+            yield scratch
+        except OSError as error:
+            if error.errno in (ENOSPC, EDQUOT, EFBIG) and not error.filename:
+                error.filename = str(path)  # a failed write() names no file
+            raise
         scratch.replace(target)
 
 
-def check_not_an_input(output: Path | None, inputs: Iterable[str | Path | None]) -> None:
-    """Refuses an output that is an input, or that would be taken for part of an input folder."""
-    if output is None:
-        return
-    target = output.resolve()
-    for given in filter(None, inputs):
-        source = Path(given).expanduser().resolve()
-        if target == source or (target.exists() and source.exists() and target.samefile(source)):
-            raise InputError(f'cannot write {output}: it is also an input')
-        if target.parent == source and target.suffix.lower() in RECORDING_PARTS:
-            raise InputError(f'cannot write {output}: it would be part of the recording {given}')
+def from_system(name: str) -> str:
+    """A file name or an argument, whose accents an ASCII locale leaves undecoded."""
+    return name.encode(errors='surrogateescape').decode(errors='surrogateescape')

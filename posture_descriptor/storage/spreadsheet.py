@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from posture_descriptor.errors import InputError
 
@@ -13,12 +14,12 @@ MAX_BYTES = 64 << 20
 HEADER_WITHIN = 50  # lines
 SEPARATORS = ',;\t|'
 # What a spreadsheet would run as a formula, and the apostrophes that guard against it.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
+FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 
 
-def as_text(value: str) -> str:
+def as_text(value: Any) -> Any:
     """For a cell that a spreadsheet must show and never run. `read_cells` undoes it."""
-    return f"'{value}" if FORMULA.match(value) else value
+    return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
 
 def read_cells(
@@ -27,7 +28,7 @@ def read_cells(
     """Each row's line, and its filled cells by column. `columns` takes a heading in lower case
     to its column's name. Titles, comments, empty rows and other columns are skipped."""
     lines = list(io.StringIO(_text(path), newline=''))
-    skipped, separator, names = _header(path, lines, columns, required)
+    skipped, separator, names = find_header(path, lines, columns, required)
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f'{path} line {skipped} has more than one {repeated[0]} column')
     reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
@@ -61,7 +62,7 @@ def _text(path: Path) -> str:
         raise InputError(f'{path} is not UTF-8 text: save the table as "CSV UTF-8"') from error
 
 
-def _header(
+def find_header(
     path: Path, lines: list[str], columns: Mapping[str, str], required: Sequence[str]
 ) -> tuple[int, str, list[str]]:
     """Its line, its separator and the name of each column, empty for those of no use to us."""
@@ -96,7 +97,7 @@ def _plain(cell: str) -> str:
 
 def whole_number(text: str) -> int:
     """From 0. A spreadsheet may have added decimal zeros or thousands separators."""
-    if re.fullmatch(r'[1-9]\d{0,2}[.,]000', text):
+    if re.fullmatch(r'[1-9]\d{0,2}[.,]\d{3}', text):
         raise InputError(f'{text!r} can be read in two ways: write it as plain digits')
     if re.fullmatch(r"[1-9]\d{0,2}([.,'’\s]\d{3}){1,3}", text):  # noqa: RUF001
         return int(re.sub(r'\D', '', text))

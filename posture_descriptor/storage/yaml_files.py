@@ -10,6 +10,8 @@ from posture_descriptor.errors import InputError
 
 MAX_BYTES = 1 << 20
 MAX_ALIASES = 24  # nested ones multiply, so that a few lines can stand for gigabytes
+# `ros2 topic echo` prints this among the messages.
+LOST_NOTICE = re.compile(rb'A message was lost!!!(\s+total count( change)?: ?\d+)*')
 
 
 class _Loader(yaml.SafeLoader):
@@ -57,6 +59,7 @@ def read_yaml(path: Path) -> Any:
         if len(text) > MAX_BYTES:
             raise InputError(f'it is larger than {MAX_BYTES >> 20} MiB')
         text = text.removeprefix(b'%YAML:1.0')  # OpenCV's own spelling
+        text = LOST_NOTICE.sub(b'', text)
         return next(filter(None, yaml.load_all(text, _Loader)), None)
     except OSError as error:
         raise InputError(f'cannot read {path}: {error.strerror}') from error

@@ -60,7 +60,7 @@ def test_key_postures_are_renamed_and_trained(run):
     line = run('run right_up1.npz --model postures.npz').splitlines()[16]
     assert json.loads(line)['people'][0]['frame_label'] == 'right'
 
-    assert "such as 'rest'" in run('keyposes left_up0.npz --out keys.csv', fails=True)
+    assert 'add --replace' in run('keyposes left_up0.npz --out keys.csv', fails=True)
     assert table.read_text('utf-8') == renamed
     run('keyposes still.npz --out keys.csv --replace')
     run('keyposes still.npz --out keys.csv')

@@ -22,10 +22,9 @@ def test_a_bar_shows_only_in_a_terminal(monkeypatch):
 
 @pytest.mark.filterwarnings('error::pytest.PytestUnhandledThreadExceptionWarning')
 def test_results_keep_their_order_and_an_error_ends_the_work():
-    results = progress.in_parallel(int, [*'123456', 'x', *'7' * 20], 2)
-    assert [next(results) for _ in range(6)] == [1, 2, 3, 4, 5, 6]
+    assert list(progress.in_parallel(abs, range(40), 2)) == list(range(40))
     with pytest.raises(ValueError, match="'x'"):
-        next(results)
+        list(progress.in_parallel(int, [*'123456', 'x', *'7' * 20], 2))
 
 
 def test_what_workers_leave_behind_is_removed():

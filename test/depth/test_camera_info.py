@@ -164,3 +164,10 @@ def test_a_bad_file_is_refused_with_the_cause(read, content, cause):
 def test_a_damaged_file_gives_our_error_or_a_camera(read, damage):
     with suppress(InputError):
         assert read(damage(TEXT.encode())).fx > 0
+
+
+def test_an_echo_with_notices_of_lost_messages(tmp_path):
+    notice = 'A message was lost!!!\n\ttotal count change:2\n\ttotal count: 2---\n'
+    message = 'height: 48\nwidth: 64\nk: [50, 0, 32, 0, 50, 24, 0, 0, 1]\n---\n'
+    (tmp_path / 'a.yaml').write_text(2 * notice + message + notice + message)
+    assert camera_from_yaml(tmp_path / 'a.yaml').fx == 50

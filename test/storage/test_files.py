@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from posture_descriptor import InputError
-from posture_descriptor.storage.files import check_not_an_input, creating_folder, replacing
+from posture_descriptor.outputs.overwriting import check_output
+from posture_descriptor.storage.files import creating_folder, replacing
 
 
 def test_a_failure_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -40,10 +41,10 @@ def test_an_input_is_known_under_any_name(tmp_path):
     os.link(source, tmp_path / 'hard')
     for name in ('a.npz', 'soft', 'hard', f'../{tmp_path.name}/a.npz'):
         with pytest.raises(InputError, match='also an input'):
-            check_not_an_input(tmp_path / name, [None, '', source])
+            check_output(tmp_path / name, [None, '', source])
 
 
 def test_results_may_go_into_a_recordings_folder_unless_they_would_join_it(tmp_path):
-    check_not_an_input(tmp_path / 'labels.jsonl', [tmp_path])
+    check_output(tmp_path / 'labels.jsonl', [tmp_path])
     with pytest.raises(InputError, match='part of the recording'):
-        check_not_an_input(Path(tmp_path, 'labels.mcap'), [tmp_path])
+        check_output(Path(tmp_path, 'labels.mcap'), [tmp_path])
