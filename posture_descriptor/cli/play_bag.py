@@ -11,10 +11,11 @@ from pathlib import Path
 
 import yaml
 
-from posture_descriptor.depth.camera_info import info_topic, is_rectified, raw_topic
+from posture_descriptor.depth.camera_info import info_topic, is_rectified
 from posture_descriptor.errors import InputError
+from posture_descriptor.recordings.depth_topic import COMPRESSED_IMAGE, IMAGE, choose_depth_topic
 
-IMAGES = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
+WITHOUT_BAR = 'humble', 'iron', 'jazzy'  # later releases fill the log with a progress bar
 DELAY = '2'  # seconds for the nodes to start
 
 
@@ -27,7 +28,9 @@ def command(bag: Path, namespace: str, depth: str, info: str, rate: str) -> list
         '/tf_static': 'tf_static',
     }
     remaps = [f'{topic}:={Path("/", namespace, home)}' for topic, home in homes.items()]
-    options = '--rate', rate, '--delay', DELAY, '--disable-keyboard-controls'
+    options = ['--rate', rate, '--delay', DELAY, '--disable-keyboard-controls']
+    if os.environ.get('ROS_DISTRO', 'humble') not in WITHOUT_BAR:
+        options += ['--progress-bar-update-rate', '0']
     return ['ros2', 'bag', 'play', str(bag), *options, '--topics', *homes, '--remap', *remaps]
 
 
@@ -43,24 +46,18 @@ def _depth_topic(bag: Path, given: str) -> str:
         return given
     try:
         metadata = yaml.safe_load((bag / 'metadata.yaml').read_bytes())
-        types = {
-            entry['topic_metadata']['name']: entry['topic_metadata']['type']
+        images = {
+            entry['topic_metadata']['name']: entry['message_count']
             for entry in metadata['rosbag2_bagfile_information']['topics_with_message_count']
             if entry['message_count']
+            and entry['topic_metadata']['type'] in (IMAGE, COMPRESSED_IMAGE)
         }
     except (OSError, yaml.YAMLError, KeyError, TypeError) as error:
         raise InputError(
             f'{bag} has no readable metadata.yaml: give a file of the bag and depth_topic, '
             'or use posture-descriptor run'
         ) from error
-    images = [name for name, kind in types.items() if kind in IMAGES]
-    found = [name for name in images if 'depth' in name.lower()]
-    if given:
-        found = [name for name in types if name.strip('/') == given.strip('/')]
-    if len(set(map(raw_topic, found))) != 1:
-        choices = ', '.join(sorted(found or images)) or 'its depth topics, but it has none'
-        raise InputError(f'set depth_topic to the depth in {bag}, one of {choices}')
-    return str(min(found, key=lambda name: (name.endswith('/compressed'), len(name))))
+    return choose_depth_topic(bag, images, given, 'depth_topic')
 
 
 def main() -> int:

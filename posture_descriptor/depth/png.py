@@ -1,4 +1,4 @@
-"""16-bit greyscale PNG."""
+"""16-bit greyscale PNG. OpenCV decodes it; the rest is what it cannot be told to refuse."""
 
 import struct
 

@@ -1,4 +1,7 @@
-"""Splits examples for cross-validation, so that near copies stay on one side."""
+"""Splits examples for cross-validation, so that near copies stay on one side.
+
+scikit-learn has StratifiedGroupKFold only from 1.0, and Humble has 0.23.
+"""
 
 import numpy as np
 

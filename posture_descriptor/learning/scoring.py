@@ -1,10 +1,11 @@
 """Scores answers against true labels."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
@@ -44,6 +45,10 @@ class Scores:
     labels: tuple[str, ...]  # the true ones
     answers: tuple[str, ...]  # the same, and then whatever else was answered
     confusion: Array  # labels x answers
+    counts: Array
+    precision: Array  # 0 for a label that was never answered
+    recall: Array
+    f1: Array
 
     @classmethod
     def of(cls, truths: Iterable[str], answers: Iterable[str]) -> 'Scores':
@@ -53,15 +58,11 @@ class Scores:
         if not labels:
             raise InputError('there is nothing to score: the labels name no frame')
         columns = [*labels, *sorted(set(answers) - set(labels))]
-        index = {label: number for number, label in enumerate(columns)}
-        confusion = np.zeros((len(labels), len(columns)), int)
-        for truth, given in zip(truths, answers, strict=True):
-            confusion[index[truth], index[given]] += 1
-        return cls(tuple(labels), tuple(columns), confusion)
-
-    @property
-    def counts(self) -> Array:
-        return np.asarray(self.confusion.sum(1))
+        with warnings.catch_warnings():
+            warnings.simplefilter('ignore', UserWarning)  # of one label alone, or of many
+            confusion = confusion_matrix(truths, answers, labels=columns)[: len(labels)]
+            *measures, _ = precision_recall_fscore_support(truths, answers, labels=labels)
+        return cls(tuple(labels), tuple(columns), confusion, confusion.sum(1), *measures)
 
     @property
     def errors(self) -> int:
@@ -70,21 +71,6 @@ class Scores:
     @property
     def accuracy(self) -> float:
         return float(self.confusion.trace() / self.confusion.sum())
-
-    @property
-    def precision(self) -> Array:
-        """0 for a label that was never answered."""
-        answered = self.confusion.sum(0)[: len(self.labels)]
-        return np.asarray(self.confusion.diagonal() / np.maximum(answered, 1))
-
-    @property
-    def recall(self) -> Array:
-        return np.asarray(self.confusion.diagonal() / self.counts)
-
-    @property
-    def f1(self) -> Array:
-        precision, recall = self.precision, self.recall
-        return np.asarray(2 * precision * recall / np.maximum(precision + recall, 1e-12))
 
     @property
     def macro(self) -> dict[str, float]:

@@ -12,6 +12,7 @@ from posture_descriptor.descriptor import HEIGHT_PER_STATURE
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.posture_space import embedded, resampled, softened, speeds
 from posture_descriptor.sequences.sequence import DescriptorSequence
+from posture_descriptor.sequences.warping import FIRST, SECOND, warp
 
 MAX_FRAMES = 10_000  # the table of ways through holds a byte for each pair of frames
 # The price of holding one performance while the other runs: this times the distance, or unlike
@@ -19,7 +20,6 @@ MAX_FRAMES = 10_000  # the table of ways through holds a byte for each pair of f
 HOLDING, OFF_DIAGONAL = 1.5, 0.1
 STIFFNESS = 0.3
 DIFFERENT = 0.3  # a distance that repeats of one movement seldom reach
-BOTH, FIRST, SECOND = 0, 1, 2  # who moves on
 
 
 class Difference(NamedTuple):
@@ -124,17 +124,8 @@ def _matches(ours: Array, theirs: Array) -> Array:
     penalty = OFF_DIAGONAL * np.linalg.norm(ours - theirs.mean(0), axis=1).mean() + 1e-6
     squares = (theirs**2).sum(1)
     moves = np.empty((count, count), np.int8)
-    totals = np.r_[0, np.full(count, np.inf)]
-    for index, row in enumerate(ours):
-        cost = np.sqrt(np.maximum(squares - 2 * theirs @ row + row @ row, 0))
-        held = HOLDING * cost + penalty
-        both, first = totals[:-1] + 2 * cost, totals[1:] + held
-        # A running minimum stands for the loop along the row.
-        along = np.cumsum(held)
-        entering = np.minimum(both, first) - along
-        best = np.minimum.accumulate(entering)
-        moves[index] = np.where(best < entering, SECOND, np.where(first < both, FIRST, BOTH))
-        totals = np.r_[np.inf, best + along]
+    costs = (np.sqrt(np.maximum(squares - 2 * theirs @ row + row @ row, 0)) for row in ours)
+    warp(((cost, HOLDING * cost + penalty) for cost in costs), moves)
     pairs = [(count - 1, count - 1)]
     while pairs[-1] != (0, 0):
         index, other = pairs[-1]

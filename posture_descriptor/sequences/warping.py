@@ -1,4 +1,6 @@
-"""How alike two movements are, once dynamic time warping has matched their phases."""
+"""Dynamic time warping, and how alike two movements are once it has matched their phases."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -6,6 +8,28 @@ from posture_descriptor.arrays import Array
 
 OFF_DIAGONAL = 0.15  # the price of holding one movement while the other goes on
 SHARPNESS = 0.7
+BOTH, FIRST, SECOND = 0, 1, 2  # who moves on
+
+
+def warp(rows: Iterable[tuple[Array, Array]], moves: Array | None = None) -> Array:
+    """The cost of the cheapest way through a table. Each row gives the cost of its pairs, and
+    their cost if one side is held. Further axes are further tables. `moves` is filled in."""
+    for index, (cost, held) in enumerate(rows):
+        if not index:
+            totals = np.full((len(cost) + 1, *cost.shape[1:]), np.inf, cost.dtype)
+            totals[0] = 0
+        both, first = totals[:-1] + 2 * cost, totals[1:] + held
+        totals[0], totals[1:] = np.inf, np.minimum(both, first)
+        if moves is None:
+            for column in range(1, len(cost)):
+                totals[column + 1] = np.minimum(totals[column + 1], totals[column] + held[column])
+        else:  # along one long row, a running minimum is far quicker than that loop
+            along = np.cumsum(held, axis=0)
+            entering = totals[1:] - along
+            best = np.minimum.accumulate(entering)
+            moves[index] = np.where(best < entering, SECOND, np.where(first < both, FIRST, BOTH))
+            totals[1:] = best + along
+    return np.asarray(totals[-1])
 
 
 def likeness(movements: Array, templates: Array) -> Array:
@@ -21,13 +45,6 @@ def likeness(movements: Array, templates: Array) -> Array:
 def _warped_cost(movements: Array, columns: Array) -> Array:
     """All pairs advance together, one row of their cost tables at a time."""
     count, phases, _ = movements.shape
-    totals = np.full((phases + 1, len(columns) // phases, count), np.inf, np.float32)
-    totals[0] = 0
-    for phase in range(phases):
-        cost = (1 - columns @ movements[:, phase].T).reshape(phases, -1, count)
-        held = cost + np.float32(OFF_DIAGONAL)
-        totals[1:] = np.minimum(totals[:-1] + 2 * cost, totals[1:] + held)
-        totals[0] = np.inf
-        for index in range(1, phases):
-            np.minimum(totals[index + 1], totals[index] + held[index], out=totals[index + 1])
-    return np.asarray(totals[-1].T / (2 * phases))
+    costs = ((1 - columns @ movements[:, n].T).reshape(phases, -1, count) for n in range(phases))
+    totals = warp((cost, cost + np.float32(OFF_DIAGONAL)) for cost in costs)
+    return np.asarray(totals.T / (2 * phases))

@@ -15,6 +15,8 @@ LOST_NOTICE = re.compile(rb'A message was lost!!!(\s+total count( change)?: ?\d+
 
 
 class _Loader(yaml.SafeLoader):
+    """PyYAML's, with the checks that it has no option for."""
+
     _aliases = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:

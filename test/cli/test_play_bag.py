@@ -62,3 +62,16 @@ def test_the_nodes_are_told_the_topic_which_says_if_it_is_rectified(
     assert any(
         word.endswith(f':=/replay/depth/{name}') for word in command(bag, 'replay', '', '', '1')
     )
+
+
+@pytest.mark.parametrize(('release', 'has_bar'), [('humble', 0), ('jazzy', 0), ('kilted', 1)])
+def test_the_progress_bar_is_off_where_there_is_one(tmp_path, monkeypatch, release, has_bar):
+    monkeypatch.setenv('ROS_DISTRO', release)
+    words = command(bag_of(tmp_path, {'/depth/image': IMAGE}), 'replay', '', '', '1')
+    assert ('--progress-bar-update-rate 0' in ' '.join(words)) == has_bar
+
+
+def test_neither_colour_nor_confidence_is_taken_for_depth(tmp_path):
+    bag = bag_of(tmp_path, {'/color/image': IMAGE, '/depth/confidence': IMAGE})
+    with pytest.raises(InputError, match=r'no depth topic.*give depth_topic'):
+        command(bag, 'replay', '', '', '1')

@@ -12,7 +12,6 @@ from posture_descriptor.depth.compressed import ZSTD_MAGIC, unpack_zstd
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags.storage import MAX_MESSAGE, Message
 
-IMAGE, COMPRESSED_IMAGE = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
 CAMERA_INFO, STRING = 'sensor_msgs/msg/CameraInfo', 'std_msgs/msg/String'
 
 

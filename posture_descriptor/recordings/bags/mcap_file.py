@@ -1,4 +1,5 @@
-"""MCAP. The library's readers need the index, or else drop the chunk that is cut."""
+"""MCAP. The library parses the records, and the walk is ours: its seeking reader holds the whole
+index in memory, and its streaming one drops the chunk that is cut and skips no message."""
 
 from collections import Counter
 from collections.abc import Container, Iterator

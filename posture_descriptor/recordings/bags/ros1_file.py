@@ -1,13 +1,14 @@
-"""ROS 1's bag format 2.0. The libraries need the index, which only a clean stop writes."""
+"""ROS 1's bag format 2.0. rosbags reads the records' headers. The walk is ours, since its
+reader needs the index, which only a clean stop writes, and holds all of that in memory."""
 
 from collections import Counter
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
 from io import BytesIO
 from math import inf
 from struct import iter_unpack
-from struct import unpack as unpack_bytes
 from typing import IO
+
+from rosbags.rosbag1.reader import Header, RecordType
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags.storage import (
@@ -25,72 +26,66 @@ from posture_descriptor.recordings.bags.storage import (
 )
 
 MAGIC = b'#ROSBAG V2.0\n'
-MESSAGE, CHUNK, CHUNK_INFO, CONNECTION = b'\2', b'\5', b'\6', b'\7'
 
 
 class Ros1File(BagFile):
     def messages(self, wanted: Container[str]) -> Iterator[Message]:
-        with self.open() as stream:
-            index = _number(_bag_header(stream)[b'index_pos'])
-            yield from _Walk(wanted).through(stream, index or inf)
+        topics: dict[int, Topic] = {}
+
+        def walk(stream: IO[bytes], end: float) -> Iterator[Message]:
+            while stream.tell() < end:
+                header, length = _record(stream)
+                opcode = header.get_uint8('op')
+                if opcode == RecordType.MSGDATA:
+                    topic = topics[header.get_uint32('conn')]
+                    data = read_if(topic.name in wanted, stream, length)
+                    yield Message(topic, header.get_time('time'), data)
+                elif opcode == RecordType.CHUNK:
+                    # An uncompressed chunk's records simply follow. An unfinished one has no sizes.
+                    if (compression := header.get_string('compression')) != 'none':
+                        content = chunk_content(stream, length or MAX_CHUNK, compression)
+                        yield from walk(content, header.get_uint32('size') or inf)
+                elif opcode == RecordType.CONNECTION:
+                    topics.update(_connection(header, read(stream, length)))
+                else:
+                    skip(stream, length)
+
+        with self.open() as file:
+            yield from walk(file, _bag_header(file).get_uint64('index_pos') or inf)
 
     def _indexed_counts(self) -> Counter[Topic]:
-        walk = _Walk(())
-        with self.open() as stream:
-            header = _bag_header(stream)
-            skip(stream, _number(header[b'index_pos']) - stream.tell())
-            for _ in range(_number(header[b'conn_count']) + _number(header[b'chunk_count'])):
-                if any(walk.through(stream, stream.tell() + 1)):
-                    raise EOFError
-        return walk.counts
+        topics: dict[int, Topic] = {}
+        counts: Counter[Topic] = Counter()
+        with self.open() as file:
+            first = _bag_header(file)
+            skip(file, first.get_uint64('index_pos') - file.tell())
+            for _ in range(first.get_uint32('conn_count')):
+                header, length = _record(file)
+                topics |= _connection(header, read(file, length))
+            for _ in range(first.get_uint32('chunk_count')):
+                for key, count in iter_unpack('<II', read(file, _record(file)[1])):
+                    counts[topics[key]] += count
+        return counts
 
 
-@dataclass
-class _Walk:
-    wanted: Container[str]
-    topics: dict[int, Topic] = field(default_factory=dict)
-    counts: Counter[Topic] = field(default_factory=Counter)
-
-    def through(self, stream: IO[bytes], end: float) -> Iterator[Message]:
-        while stream.tell() < end:
-            header = _fields(read_sized(stream))
-            opcode, (length,) = header[b'op'], unpack(stream, '<I')
-            if opcode == MESSAGE:
-                topic = self.topics[_number(header[b'conn'])]
-                seconds, nanoseconds = unpack_bytes('<II', header[b'time'])
-                data = read_if(topic.name in self.wanted, stream, length)
-                yield Message(topic, seconds * 10**9 + nanoseconds, data)
-            elif opcode == CHUNK:
-                # An uncompressed chunk's records simply follow. An unfinished chunk has no sizes.
-                if (compression := header[b'compression'].decode()) != 'none':
-                    content = chunk_content(stream, length or MAX_CHUNK, compression)
-                    yield from self.through(content, _number(header[b'size']) or inf)
-            elif opcode == CONNECTION:
-                kind = ros2_type(_fields(read(stream, length))[b'type'].decode())
-                self.topics[_number(header[b'conn'])] = Topic(header[b'topic'].decode(), kind, True)
-            elif opcode == CHUNK_INFO:
-                for connection, count in iter_unpack('<II', read(stream, length)):
-                    self.counts[self.topics[connection]] += count
-            else:
-                skip(stream, length)
-
-
-def _bag_header(stream: IO[bytes]) -> dict[bytes, bytes]:
+def _bag_header(stream: IO[bytes]) -> Header:
     skip(stream, len(MAGIC))
-    header = _fields(read_sized(stream))
-    if header.get(b'encryptor'):
+    header, length = _record(stream)
+    if header.get('encryptor'):
         raise InputError('it is encrypted: run rosbag decrypt on it')
-    skip(stream, *unpack(stream, '<I'))
+    skip(stream, length)
     return header
 
 
-def _fields(data: bytes) -> dict[bytes, bytes]:
-    stream, fields = BytesIO(data), {}
-    while stream.tell() < len(data):
-        name, value = read_sized(stream).split(b'=', 1)
-        fields[name] = value
-    return fields
+def _record(stream: IO[bytes]) -> tuple[Header, int]:
+    """Its header, and the length of the data that follows."""
+    return _fields(read_sized(stream)), unpack(stream, '<I')[0]
 
 
-def _number(data: bytes) -> int:
-    return int.from_bytes(data, 'little')
+def _connection(header: Header, data: bytes) -> dict[int, Topic]:
+    kind = ros2_type(_fields(data).get_string('type'))
+    return {header.get_uint32('conn'): Topic(header.get_string('topic'), kind, True)}
+
+
+def _fields(data: bytes) -> Header:
+    return Header.read(BytesIO(len(data).to_bytes(4, 'little') + data))

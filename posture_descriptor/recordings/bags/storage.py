@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple, cast
 import lz4.frame
 import zstandard
 from mcap.exceptions import McapError
+from rosbags.rosbag1 import ReaderError
 
 from posture_descriptor.errors import InputError
 
@@ -27,6 +28,7 @@ DAMAGE = (
     OverflowError,
     RuntimeError,  # from lz4
     McapError,
+    ReaderError,
     struct.error,
     sqlite3.DatabaseError,
     zstandard.ZstdError,
@@ -42,7 +44,7 @@ class Topic(NamedTuple):
 class Message(NamedTuple):
     topic: Topic
     time_ns: int  # when it was recorded
-    data: bytes  # empty if its topic was not wanted
+    data: bytes  # may be empty if its topic was not wanted
 
 
 class BagFile:
@@ -57,7 +59,8 @@ class BagFile:
 
     def counts(self) -> Counter[Topic]:
         with suppress(*DAMAGE):
-            return self._indexed_counts()
+            if indexed := self._indexed_counts():
+                return indexed
         counts: Counter[Topic] = Counter()
         with suppress(*DAMAGE):
             for message in self.messages(()):
