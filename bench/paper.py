@@ -20,9 +20,8 @@ import numpy as np
 from posture_descriptor import Describer, DescribeSettings, Frame, Grid, Model, open_recording
 from posture_descriptor.cli.main import main as run_command
 from posture_descriptor.learning.examples import Examples
-from posture_descriptor.learning.gathering import gather
 from posture_descriptor.learning.label_table import Row, read_labels, write_labels
-from posture_descriptor.learning.labelled_frames import by_recording
+from posture_descriptor.learning.labelled_frames import by_recording, gather
 from posture_descriptor.learning.scoring import Scores
 from posture_descriptor.learning.training import BEST, PLAIN, Method, train_postures
 from posture_descriptor.learning.tuning import regridded

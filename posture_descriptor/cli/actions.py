@@ -20,7 +20,6 @@ LOG = logging.getLogger(__name__)
 
 
 def main(options: argparse.Namespace) -> None:
-
     path = settings_from(options, ClassifySettings).action_model
     if not path:
         raise InputError('give --model: train makes one from a table of recordings and actions')
@@ -49,7 +48,6 @@ def _named(
     options: argparse.Namespace, model: ActionModel, path: str
 ) -> tuple[dict[str, Any], Performance | None]:
     """The recording's line, and its performance if that is to be drawn."""
-
     row = {'recording': path, 'label': NOBODY, 'confidence': 0.0, 'probabilities': {}}
     try:
         performance = performance_of(

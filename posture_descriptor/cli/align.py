@@ -14,7 +14,6 @@ SHOWN_TIMES = 11
 
 
 def main(options: argparse.Namespace) -> None:
-
     paths = [options.first, options.second]
     check_paths(options, paths)
     work = partial(

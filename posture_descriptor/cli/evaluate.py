@@ -26,7 +26,6 @@ LOG = logging.getLogger(__name__)
 
 
 def main(options: argparse.Namespace) -> None:
-
     rows, path = read_labels(options.labels), settings_from(options, ModelSettings).model
     action_path = settings_from(options, ClassifySettings).action_model
     check_paths(options, [options.labels, *(row.recording for row in rows)])
@@ -57,7 +56,6 @@ def main(options: argparse.Namespace) -> None:
 
 def _postures(options: argparse.Namespace, model: Model, rows: list[Row]) -> list[tuple[str, str]]:
     """The true label and the answer, for each labelled frame of one recording."""
-
     settings = settings_from(options, DescribeSettings)
     reports = labelled_reports(
         frames_of(options, rows[0].recording),
@@ -71,7 +69,6 @@ def _postures(options: argparse.Namespace, model: Model, rows: list[Row]) -> lis
 def _actions(
     options: argparse.Namespace, model: ActionModel, rows: list[Row]
 ) -> list[tuple[str, str]]:
-
     (row,) = rows
     try:
         performance = performance_of(options, row.recording, grid=model.grid)

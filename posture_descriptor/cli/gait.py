@@ -37,7 +37,6 @@ def main(options: argparse.Namespace) -> None:
 
 def _measured(options: argparse.Namespace, path: str) -> Gait | str:
     """The gait, or why there is none."""
-
     try:
         return measure_gait(performance_of(options, path, grid=Grid(1, 1, 1), with_points=True))
     except TooLittleWalkingError as error:

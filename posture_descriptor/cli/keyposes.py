@@ -17,7 +17,6 @@ LOG = logging.getLogger(__name__)
 
 
 def main(options: argparse.Namespace) -> None:
-
     paths = list(dict.fromkeys(options.recordings))
     check_count(options.count)
     # Running the command again, say for the picture, must not undo the user's naming.

@@ -12,9 +12,8 @@ from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.learning.examples import Examples
-from posture_descriptor.learning.gathering import Gathered, gather
 from posture_descriptor.learning.label_table import Row
-from posture_descriptor.learning.labelled_frames import by_recording
+from posture_descriptor.learning.labelled_frames import Gathered, by_recording, gather
 from posture_descriptor.learning.training import BEST, MOST_EXAMPLES, PLAIN, Method, check_size
 from posture_descriptor.pipeline.describer import Describer
 from posture_descriptor.results import NOBODY, UNKNOWN
@@ -24,7 +23,6 @@ LOG = logging.getLogger(__name__)
 
 
 def method_from(options: argparse.Namespace) -> Method:
-
     return PLAIN if options.plain else BEST
 
 
@@ -37,7 +35,6 @@ def names_actions(options: argparse.Namespace, path: Path, rows: Sequence[Row]) 
 
 def examples_of(options: argparse.Namespace, rows: Sequence[Row], grid: Grid) -> Examples:
     """Of the nearest person in each labelled frame; `nobody` and `unknown` teach nothing."""
-
     rows = [row for row in rows if row.label not in (NOBODY, UNKNOWN)]
     recordings_of = Counter(label for label, _ in {(row.label, row.recording) for row in rows})
     if not rows:
@@ -64,6 +61,5 @@ def examples_of(options: argparse.Namespace, rows: Sequence[Row], grid: Grid) ->
 def _gather(
     options: argparse.Namespace, grid: Grid, most: dict[str, int], rows: Sequence[Row]
 ) -> Gathered:
-
     describer = Describer(grid, settings_from(options, DescribeSettings))
     return gather(frames_of(options, rows[0].recording), rows, describer, most)

@@ -25,8 +25,6 @@ def settings_from(options: argparse.Namespace, group: type[S]) -> S:
 
 
 def recording_from(options: argparse.Namespace, path: str | Path) -> Recording:
-    """`partial(recording_from, options)` can be sent to another process."""
-
     configured = settings_from(options, InputSettings)
     return open_recording(
         path,
@@ -40,7 +38,6 @@ def recording_from(options: argparse.Namespace, path: str | Path) -> Recording:
 
 
 def grid_from(options: argparse.Namespace, default: Grid) -> Grid:
-
     asked = settings_from(options, GridSettings)
     counts = asked.sections, asked.circles, asked.sectors
     return Grid(*(count or other for count, other in zip(counts, default.shape, strict=True)))

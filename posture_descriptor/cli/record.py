@@ -13,7 +13,6 @@ LONGEST = 600  # seconds
 
 
 def main(options: argparse.Namespace) -> None:
-
     label, out = posture_label(from_system(options.label)), options.out
     if not (0 < options.seconds <= LONGEST and 0 <= options.countdown <= LONGEST):
         raise InputError(f'--seconds and --countdown must be positive, and {LONGEST} at most')

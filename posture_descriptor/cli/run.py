@@ -29,7 +29,6 @@ from posture_descriptor.settings import (
 
 
 def main(options: argparse.Namespace) -> None:
-
     check_paths(options, options.recordings)
     _check_robot_settings(options)
     options.format = options.format or format_of(options.out)
@@ -79,7 +78,6 @@ def _work(options: argparse.Namespace, model: Model, stack: ExitStack) -> Iterat
 def _label(
     options: argparse.Namespace, model: Model, path: str, show: bool = False
 ) -> Iterator[Step]:
-
     describer = Describer(model.grid, settings_from(options, DescribeSettings))
     classifier = Classifier(model, settings_from(options, ClassifySettings))
     recording = recording_from(options, path)

@@ -11,10 +11,9 @@ from posture_descriptor.cli.results import check_paths
 from posture_descriptor.errors import InputError
 from posture_descriptor.learning.action_training import train_actions
 from posture_descriptor.learning.examples import Examples
-from posture_descriptor.learning.extending import extend_shipped
 from posture_descriptor.learning.label_table import Row, read_labels
 from posture_descriptor.learning.labelled_frames import one_each
-from posture_descriptor.learning.training import Trained, train_postures
+from posture_descriptor.learning.training import Trained, extend_shipped, train_postures
 from posture_descriptor.postures.model import KIND as POSTURE_MODEL
 from posture_descriptor.postures.model import Model
 from posture_descriptor.sequences.actions import KIND as ACTION_MODEL
@@ -24,7 +23,6 @@ WEAK = 0.8  # cross-validated recall
 
 
 def main(options: argparse.Namespace) -> None:
-
     paths = list(dict.fromkeys(options.labels))
     recorded = [Examples.load(path) for path in paths if path.suffix.lower() == '.npz']
     tables = {path: read_labels(path) for path in paths if path.suffix.lower() != '.npz'}
@@ -46,7 +44,6 @@ def main(options: argparse.Namespace) -> None:
 
 
 def _train_postures(options: argparse.Namespace, rows: list[Row], parts: list[Examples]) -> None:
-
     shipped = Model.load().grid
     grid = grid_from(options, parts[0].grid if parts else shipped)
     if parts and grid != parts[0].grid:
@@ -84,7 +81,6 @@ def _report(trained: Trained) -> None:
 
 
 def _train_actions(options: argparse.Namespace, rows: list[Row]) -> None:
-
     rows = one_each(rows)
     work = partial(performance_of, options)
     performances = list(in_parallel(work, [row.recording for row in rows], options.jobs))

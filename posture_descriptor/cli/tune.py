@@ -15,7 +15,6 @@ from posture_descriptor.postures.model import Model
 
 
 def main(options: argparse.Namespace) -> None:
-
     rows = read_labels(options.labels)
     if rows[0].is_whole and not options.labels.expanduser().is_dir():
         raise InputError(f'tune is for postures, and {options.labels} names no frames or spans')

@@ -1,6 +1,6 @@
 """Trains a posture model: one SVM for each label against all others, as in the paper."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,17 +11,20 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.learning.augmentation import Augmented, augmented
-from posture_descriptor.learning.examples import Examples
+from posture_descriptor.learning.examples import SHIPPED_EXAMPLES, Examples
 from posture_descriptor.learning.folds import folds_of
 from posture_descriptor.learning.scoring import Scores
 from posture_descriptor.learning.svm import Setting, machines, principal_axes, sharpness, whitening
 from posture_descriptor.postures.features import Features
+from posture_descriptor.postures.labels import respelled
 from posture_descriptor.postures.model import Layer, Model, through
 
 MOST_LABELS, MOST_CELLS = 100, 20_000
 # The kernel matrix grows with the square of a bag's rows: the examples, and some augmented ones.
 MOST_EXAMPLES, MOST_ROWS, MOST_AUGMENTED = 4000, 5500, 2500
 AUGMENTED_EACH = 8  # in one bag, at most
+ANY_SHIPPED = '(shipped postures)'
+MOST_OWN = 1000  # examples, which leaves room for the simulated ones and for augmentation
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,25 @@ def train_postures(examples: Examples, method: Method = BEST, *, unvaried: str =
     return Trained(
         Model(examples.grid, problem.names, method.features, tuple(layers)), setting, scores
     )
+
+
+def extend_shipped(examples: Examples) -> Trained:
+    """An SVM learns the new postures against simulated descriptors of all the shipped ones. Where
+    it answers "one of those", the shipped model says which, so those labels lose no accuracy."""
+    base, simulated = Model.load(), Examples.load(SHIPPED_EXAMPLES)
+    if ANY_SHIPPED in examples.labels.tolist():
+        raise InputError(f'{ANY_SHIPPED!r} has a meaning of its own, so it cannot name a posture')
+    own = replace(examples, labels=np.array(respelled(examples.labels.tolist(), base.labels)))
+    others = replace(simulated, labels=np.full(len(simulated), ANY_SHIPPED))
+    trained = train_postures(Examples.joined([own.thinned(MOST_OWN), others]), unvaried=ANY_SHIPPED)
+
+    model = trained.model
+    taught = [label for label in model.labels if label != ANY_SHIPPED]
+    columns = [model.labels.index(label) for label in (*taught, ANY_SHIPPED)]
+    *layers, last = model.layers
+    layers.append(Layer(last.weights[:, columns], last.bias[columns]))
+    labels = tuple(dict.fromkeys([*taught, *base.labels]))
+    return trained._replace(model=replace(model, labels=labels, layers=tuple(layers), base=base))
 
 
 def cross_validate(examples: Examples, method: Method = BEST) -> Scores | None:

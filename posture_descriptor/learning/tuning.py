@@ -8,8 +8,8 @@ import numpy as np
 
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
+from posture_descriptor.learning.augmentation import counted
 from posture_descriptor.learning.examples import Examples
-from posture_descriptor.learning.points import counted
 from posture_descriptor.learning.scoring import Scores
 from posture_descriptor.learning.training import MOST_EXAMPLES, Method, check_size, cross_validate
 

@@ -24,7 +24,7 @@ from rosbags.typesys.store import Typestore
 from posture_descriptor.errors import InputError
 from posture_descriptor.outputs.messages import OURS, MessageWriter
 from posture_descriptor.pipeline.playback import Step
-from posture_descriptor.recordings.bags.decoding import STRING
+from posture_descriptor.recordings.bags.storage import STRING
 from posture_descriptor.storage.files import creating_folder, replacing
 
 NAMESPACE = '/posture_replay'  # not the live topics, so that playing a fall rings no real alarm

@@ -10,8 +10,13 @@ from scipy.ndimage import find_objects, label
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import HEIGHT_PER_STATURE
 from posture_descriptor.errors import InputError
-from posture_descriptor.sequences.posture_space import embedded, resampled, softened, speeds
-from posture_descriptor.sequences.sequence import DescriptorSequence
+from posture_descriptor.sequences.sequence import (
+    DescriptorSequence,
+    embedded,
+    resampled,
+    softened,
+    speeds,
+)
 from posture_descriptor.sequences.warping import FIRST, SECOND, warp
 
 MAX_FRAMES = 10_000  # the table of ways through holds a byte for each pair of frames

@@ -11,8 +11,7 @@ from sklearn.cluster import KMeans
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
-from posture_descriptor.sequences.posture_space import embedded, speeds
-from posture_descriptor.sequences.sequence import DescriptorSequence
+from posture_descriptor.sequences.sequence import DescriptorSequence, embedded, speeds
 
 NAME = 'posture_'  # and a number from 1
 MOST_POSTURES = 40

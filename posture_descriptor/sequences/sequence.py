@@ -1,10 +1,20 @@
-"""One person's descriptors through a recording, which is what every use over time starts from."""
+"""One person's descriptors through a recording, and a few numbers for each frame between which
+plain distance says how much postures differ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import gaussian_filter
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
+from posture_descriptor.errors import InputError
 from posture_descriptor.results import Person
+
+BLUR = 0.075, 0.03, 0.075  # shares of the height, the radius and the full turn
+AXES = 24
+SAMPLE = 1500  # frames from which the axes are found
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,3 +30,34 @@ class DescriptorSequence:
     @property
     def grid(self) -> Grid:
         return Grid(*self.occupancy.shape[1:])
+
+
+def softened(occupancy: Array) -> Array:
+    """Frames x cells, each of length 1. The root lifts thin limbs against the trunk."""
+    blur = np.multiply(BLUR, occupancy.shape[1:])
+    mass = gaussian_filter(occupancy, (0, *blur), mode=('nearest', 'reflect', 'reflect', 'wrap'))
+    return np.asarray(np.sqrt(mass, out=mass).reshape(len(mass), -1))
+
+
+def embedded(performances: Sequence[DescriptorSequence]) -> list[Array]:
+    """Frames x at most AXES for each performance, on the main axes of them all."""
+    grids = {performance.grid for performance in performances}
+    if len(grids) != 1:
+        raise InputError(f'the performances need one grid between them, and have {len(grids)}')
+    rows = [softened(performance.occupancy) for performance in performances]
+    stride = 1 + sum(map(len, rows)) // SAMPLE
+    sample = np.concatenate([part[::stride] for part in rows]).astype(float)
+    sample -= sample.mean(0)
+    axes = np.linalg.qr(sample.T @ np.linalg.eigh(sample @ sample.T)[1][:, : -AXES - 1 : -1])[0]
+    return [(part @ axes.astype(np.float32)).astype(float) for part in rows]
+
+
+def speeds(places: Array, times: Array) -> Array:
+    """Distance a second, taken over the same time whatever the frame rate."""
+    reach = 1 / 15
+    before, after = (resampled(places, times, times + shift) for shift in (-reach, reach))
+    return np.asarray(np.linalg.norm(after - before, axis=1) / (2 * reach))
+
+
+def resampled(rows: Array, times: Array, at: Array) -> Array:
+    return np.column_stack([np.interp(at, times, column) for column in rows.T])

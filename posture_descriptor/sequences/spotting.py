@@ -17,10 +17,10 @@ from posture_descriptor.sequences.action_features import (
     departures,
     lengths,
     openness,
+    shapes_of,
     size_of,
 )
 from posture_descriptor.sequences.actions import ActionModel
-from posture_descriptor.sequences.shapes import shapes_of
 
 STILL = 0.6  # share of the model's least extent
 REACH = 2  # ticks to each side in which a pause is the slowest

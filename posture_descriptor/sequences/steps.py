@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.sequences.posture_space import resampled
+from posture_descriptor.sequences.sequence import resampled
 from posture_descriptor.sequences.strides import AHEAD, FEET, FRONT, LEFT, REAR, Bout, trend
 
 TICK, BLUR = 0.005, 0.08  # seconds

@@ -12,7 +12,7 @@ from support.taught import FRAMES, answers, examples, in_turn, take
 
 from posture_descriptor import Grid, Model
 from posture_descriptor.cli.main import main
-from posture_descriptor.learning import extending
+from posture_descriptor.learning import training
 from posture_descriptor.learning.examples import SHIPPED_EXAMPLES, Examples
 from posture_descriptor.recordings.npz import save_npz
 
@@ -76,7 +76,7 @@ def test_the_grid_travels_with_the_model(command):
 
 def test_postures_are_taught_beside_the_shipped_ones_in_a_whole_room(command, monkeypatch):
     Examples.load(SHIPPED_EXAMPLES).thinned(600).save('fewer.npz')  # for speed
-    monkeypatch.setattr(extending, 'SHIPPED_EXAMPLES', 'fewer.npz')
+    monkeypatch.setattr(training, 'SHIPPED_EXAMPLES', 'fewer.npz')
     for name, posture, person in ('a', 'arms_out', 0), ('b', 'arms_out', 1), ('c', 'standing', 1):
         save_npz(Path(f'{name}.npz'), in_turn([posture] * 2, person, segmented=False))
     save_npz(Path('d.npz'), empty_room(0.2))
@@ -90,7 +90,7 @@ def test_postures_are_taught_beside_the_shipped_ones_in_a_whole_room(command, mo
 
 def test_more_examples_of_a_shipped_posture_make_no_second_label(command, monkeypatch):
     Examples.load(SHIPPED_EXAMPLES).thinned(300).save('fewer.npz')
-    monkeypatch.setattr(extending, 'SHIPPED_EXAMPLES', 'fewer.npz')
+    monkeypatch.setattr(training, 'SHIPPED_EXAMPLES', 'fewer.npz')
     cells = examples(('arms_out',)).occupancy
     Examples.of_take('Hand_Raised', cells).save('recorded.npz')
     command('train recorded.npz --with-shipped --out mine.npz')

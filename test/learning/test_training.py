@@ -9,11 +9,10 @@ from support.scenes import shipped_model
 from support.taught import answers, examples
 
 from posture_descriptor import Grid, InputError
-from posture_descriptor.learning import extending, training
-from posture_descriptor.learning.augmentation import augmented, mirror_labels
+from posture_descriptor.learning import training
+from posture_descriptor.learning.augmentation import augmented, counted, mirror_labels, scattered
 from posture_descriptor.learning.examples import SHIPPED_EXAMPLES, Examples
 from posture_descriptor.learning.folds import FOLDS, folds_of
-from posture_descriptor.learning.points import counted, scattered
 from posture_descriptor.learning.svm import Setting, machines, sharpness
 from posture_descriptor.learning.training import BEST, PLAIN, train_postures
 from posture_descriptor.postures.features import Features
@@ -136,7 +135,7 @@ def test_the_shipped_examples_match_the_shipped_model():
 
 def test_a_new_posture_leaves_the_shipped_ones_as_they_were():
     recorded = Examples.of_take('arms_out', examples(('arms_out',)).occupancy)
-    model = extending.extend_shipped(recorded).model
+    model = training.extend_shipped(recorded).model
     assert model.labels == ('arms_out', *shipped_model().labels)
     assert set(answers(model, examples(('arms_out',), (2,)).occupancy)) == {'arms_out'}
     others = examples(('standing', 'crouching', 'lying', 'hand_raised'), (2,)).occupancy

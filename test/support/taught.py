@@ -10,8 +10,8 @@ from support.scenes import shipped_model
 
 from posture_descriptor import Describer, DescribeSettings
 from posture_descriptor.learning.examples import Examples
-from posture_descriptor.learning.gathering import gather
 from posture_descriptor.learning.label_table import Row
+from posture_descriptor.learning.labelled_frames import gather
 from training.simulator.actor import POSES, Actor
 from training.simulator.skeleton import Pose
 from training.simulator.video import LEVEL, render_video

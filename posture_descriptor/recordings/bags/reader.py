@@ -11,8 +11,7 @@ from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags import realsense
 from posture_descriptor.recordings.bags.bag import Bag
-from posture_descriptor.recordings.bags.decoding import STRING, deserialized
-from posture_descriptor.recordings.bags.storage import Message
+from posture_descriptor.recordings.bags.storage import STRING, Message, deserialized
 from posture_descriptor.recordings.bags.topics import (
     find_depth_topic,
     find_info_topic,

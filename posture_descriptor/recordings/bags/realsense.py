@@ -8,8 +8,7 @@ from typing import Any
 from posture_descriptor.depth import Camera
 from posture_descriptor.depth.camera_info import raw_topic
 from posture_descriptor.errors import InputError
-from posture_descriptor.recordings.bags.decoding import STRING, deserialized
-from posture_descriptor.recordings.bags.storage import Message, Topic
+from posture_descriptor.recordings.bags.storage import STRING, Message, Topic, deserialized
 from posture_descriptor.recordings.depth_topic import IMAGE
 
 STREAM = re.compile(r'((.*/sensor_\d+)/\w+)/image/data')

@@ -1,4 +1,4 @@
-"""What the three file formats share."""
+"""What the three file formats share: their messages, and reading bytes within limits."""
 
 import bz2
 import sqlite3
@@ -6,6 +6,7 @@ import struct
 from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import suppress
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
@@ -14,7 +15,11 @@ import lz4.frame
 import zstandard
 from mcap.exceptions import McapError
 from rosbags.rosbag1 import ReaderError
+from rosbags.serde import SerdeError
+from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys.store import Typestore
 
+from posture_descriptor.depth.compressed import ZSTD_MAGIC, unpack_zstd
 from posture_descriptor.errors import InputError
 
 MAX_MESSAGE = 96 << 20  # bytes; the largest image allowed takes 64 MiB
@@ -33,6 +38,7 @@ DAMAGE = (
     sqlite3.DatabaseError,
     zstandard.ZstdError,
 )
+CAMERA_INFO, STRING = 'sensor_msgs/msg/CameraInfo', 'std_msgs/msg/String'
 
 
 class Topic(NamedTuple):
@@ -124,3 +130,21 @@ def _unpacking(stream: IO[bytes], compression: str) -> IO[bytes]:
     if compression not in ('lz4', 'bz2'):
         raise InputError(f'the compression {compression[:20]!r} is not zstd, lz4 or bz2')
     return cast(IO[bytes], (lz4.frame if compression == 'lz4' else bz2).open(stream))
+
+
+def deserialized(message: Message) -> Any:
+    """The standard definitions serve, since Humble's bags hold none."""
+    topic, data = message.topic, message.data
+    store = _types(topic.is_ros1)
+    if not topic.is_ros1 and data.startswith(ZSTD_MAGIC):
+        data = unpack_zstd(data, MAX_MESSAGE)
+    deserialize = store.deserialize_ros1 if topic.is_ros1 else store.deserialize_cdr
+    try:
+        return deserialize(memoryview(data), topic.type)
+    except (SerdeError, struct.error, ValueError, LookupError, AssertionError) as error:
+        raise InputError(f'a message on {topic.name} is damaged') from error
+
+
+@cache
+def _types(is_ros1: bool) -> Typestore:
+    return get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)

@@ -10,8 +10,7 @@ from posture_descriptor.depth.compressed import decode_depth
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags import realsense
 from posture_descriptor.recordings.bags.bag import Bag
-from posture_descriptor.recordings.bags.decoding import CAMERA_INFO, STRING, deserialized
-from posture_descriptor.recordings.bags.storage import Message
+from posture_descriptor.recordings.bags.storage import CAMERA_INFO, STRING, Message, deserialized
 from posture_descriptor.recordings.depth_topic import (
     COMPRESSED_IMAGE,
     IMAGE,
