@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 IN_VENV := source $(VENV)/bin/activate &&
 IN_ROS := $(IN_VENV) source $(VENV)/install/local_setup.bash &&
 
-.PHONY: demo test lint build clean
+.PHONY: demo test lint versions build clean
 
 demo: build out/demo.npz
 	$(IN_ROS) python -m tools.demo out/demo.npz out/demo.gif
@@ -19,6 +19,10 @@ test: build
 
 lint: $(VENV)/ready
 	$(IN_VENV) ruff check && ruff format --check && mypy
+
+# The whole-room job on the Python and libraries of each ROS release, without ROS.
+versions:
+	for release in humble jazzy lyrical; do tools/check-versions.sh $$release || exit; done
 
 # Through a link, since CMake refuses NumPy's headers if they lie inside the source folder.
 build: $(VENV)/ready
