@@ -60,3 +60,10 @@ def test_info_that_was_latched_beside_a_rectified_topic_is_found(graph):
 
     rig = Rig(graph, 'camera/depth/image_rect/compressedDepth', **SEGMENTED).connect(manner)
     assert labels(rig.play(later(scene(), 1.7e9), manner)) == POSTURES
+
+
+def test_a_node_kept_to_localhost_says_that_the_camera_must_be_too(graph, monkeypatch):
+    monkeypatch.setenv('ROS_LOCALHOST_ONLY', '1')
+    monkeypatch.setenv('ROS_DOMAIN_ID', '101')  # no other test publishes images there
+    node = graph.start('descriptor_node')
+    graph.until(lambda: 'start the camera with ROS_LOCALHOST_ONLY=1' in node.log)
