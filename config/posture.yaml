@@ -11,13 +11,22 @@
     # Configure and activate at once, with no lifecycle manager.
     autostart: true
 
+    # Save incidents, the floor and who is where, and take them up after a restart.
+    keep_state: true
+
+    # Where alarms, open incidents and who was where are kept across restarts.
+    state_folder: '~/.local/state/posture_descriptor'
+
     # ---- descriptor_node: the camera ----
 
     # Frames that may wait. With more, all but the newest are dropped. From 1 to 1000.
-    queue_size: 8
+    queue_size: 64
 
     # raw: K and D of camera_info. rectified: P. auto: P for topics named image_rect*.
     intrinsics: 'auto'
+
+    # Metres in one step of a depth value. 0: a millimetre, or a metre if float. From 0 to 1.
+    depth_unit: 0.0
 
     # Calibration YAML, for a first camera that sends no camera_info. Empty: the topic.
     camera_info_file: ''
@@ -70,7 +79,8 @@
     # Seconds over which labels are smoothed. From 0 to 10.
     steadying: 0.1
 
-    # Seconds of lying on the floor that raise on_floor. From 0 to 86400.
+    # Seconds on the floor that raise on_floor; four times that for sitting or kneeling down.
+    # From 0 to 86400.
     on_floor_after: 30.0
 
     # Areas of the floor, each as a name and corners in metres: 'bed: (1, 0) (3, 0) (3, 1)'.

@@ -40,12 +40,13 @@
     # Seconds without a usable frame after which the room is unavailable. From 0.1 to 3600.
     unavailable_after: 3.0
 
-    # Where alarms are kept across restarts.
+    # Where alarms, open incidents and who was where are kept across restarts.
     state_folder: '~/.local/state/posture_descriptor'
 
     # ---- classifier_node ----
 
-    # Seconds of lying on the floor that raise on_floor. From 0 to 86400.
+    # Seconds on the floor that raise on_floor; four times that for sitting or kneeling down.
+    # From 0 to 86400.
     on_floor_after: 30.0
 
     # Areas of the floor, each as a name and corners in metres. x is forward from the point

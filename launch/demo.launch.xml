@@ -5,7 +5,9 @@
   <arg name="namespace" default="posture_demo" description="Keeps the demo away from real alarms."/>
   <arg name="viewer" default="false" description="Also publish overlay and markers."/>
 
-  <include file="$(dirname)/posture.launch.xml"/>
+  <include file="$(dirname)/posture.launch.xml">
+    <arg name="keep_state" value="false"/>
+  </include>
   <node pkg="posture_descriptor" exec="player_node" namespace="$(var namespace)" output="screen">
     <param name="recording" value="$(var recording)" type="str"/>
     <param name="loop" value="true"/>

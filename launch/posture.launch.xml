@@ -12,6 +12,7 @@
   <arg name="camera_pitch" default="" description="Degrees below level, with camera_height."/>
   <arg name="base_frame" default="" description="TF frame that lies on the floor."/>
   <arg name="fixed_frame" default="" description="TF frame to track and report in."/>
+  <arg name="keep_state" default="" description="false for recorded depth, which must not touch the saved incidents."/>
   <arg name="use_sim_time" default="" description="true to stamp diagnostics by /clock."/>
 
   <group>
@@ -27,12 +28,13 @@
     <set_parameter name="camera_pitch" value="$(var camera_pitch)" if="$(var given:$(var camera_pitch) true)"/>
     <set_parameter name="base_frame" value="$(var base_frame)" if="$(var given:$(var base_frame) true)"/>
     <set_parameter name="fixed_frame" value="$(var fixed_frame)" if="$(var given:$(var fixed_frame) true)"/>
+    <set_parameter name="keep_state" value="$(var keep_state)" if="$(var given:$(var keep_state) true)"/>
     <set_parameter name="use_sim_time" value="$(var use_sim_time)" if="$(var given:$(var use_sim_time) true)"/>
     <set_parameter name="use_mask" value="true" if="$(var given:$(var mask_topic) true)"/>
     <set_remap from="mask" to="$(var mask_topic)" if="$(var given:$(var mask_topic) true)"/>
 
-    <node pkg="posture_descriptor" exec="descriptor_node" ros_args="--params-file $(var config)" output="screen"/>
-    <node pkg="posture_descriptor" exec="classifier_node" ros_args="--params-file $(var config)" output="screen"/>
-    <node pkg="posture_descriptor" exec="viewer_node" ros_args="--params-file $(var config)" output="screen" if="$(var viewer)"/>
+    <node pkg="posture_descriptor" exec="descriptor_node" ros_args="--params-file $(var config)" output="screen" respawn="true" respawn_delay="1"/>
+    <node pkg="posture_descriptor" exec="classifier_node" ros_args="--params-file $(var config)" output="screen" respawn="true" respawn_delay="1"/>
+    <node pkg="posture_descriptor" exec="viewer_node" ros_args="--params-file $(var config)" output="screen" respawn="true" respawn_delay="1" if="$(var viewer)"/>
   </group>
 </launch>

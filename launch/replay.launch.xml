@@ -20,6 +20,7 @@
     <include file="$(dirname)/posture.launch.xml">
       <arg name="depth_topic" value="$(command '&quot;$(var play_bag)&quot; topic' warn)"/>
       <arg name="camera_info_topic" value="depth/camera_info"/>
+      <arg name="keep_state" value="false"/>
     </include>
     <executable name="play_bag" cmd="$(var play_bag)" output="screen"/>
   </group>

@@ -24,6 +24,6 @@
     <set_parameter name="port" value="$(var port)" if="$(var given:$(var port) true)"/>
     <set_parameter name="username" value="$(var username)" if="$(var given:$(var username) true)"/>
     <set_parameter name="password_file" value="$(var password_file)" if="$(var given:$(var password_file) true)"/>
-    <node pkg="posture_descriptor" exec="mqtt_node" namespace="$(var namespace)" ros_args="--params-file $(var config)" output="screen" respawn="true" respawn_delay="5"/>
+    <node pkg="posture_descriptor" exec="mqtt_node" namespace="$(var namespace)" ros_args="--params-file $(var config)" output="screen" respawn="true" respawn_delay="1"/>
   </group>
 </launch>

@@ -5,7 +5,7 @@ string id               # a UUID; the same event may be delivered again, to late
 
 string POSTURE_CHANGED="posture_changed"
 string FALL="fall"            # a fast descent that ended on the floor
-string ON_FLOOR="on_floor"    # lying on the floor for on_floor_after seconds
+string ON_FLOOR="on_floor"    # on the floor for on_floor_after seconds, or four times that
 string RECOVERED="recovered"  # up again after a fall or on_floor
 string ACTION="action"        # the action named in label has just ended
 string type

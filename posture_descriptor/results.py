@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
-from uuid import uuid4
+from uuid import NAMESPACE_OID, uuid4, uuid5
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Cylinder, Grid
@@ -11,7 +11,27 @@ from posture_descriptor.geometry import IDENTITY, Pose
 
 FloorSource = Literal['seen', 'remembered', 'given', 'assumed']
 EventType = Literal['posture_changed', 'fall', 'on_floor', 'recovered', 'action']
+Status = Literal[
+    'watching',
+    'floor_unknown',
+    'blind',
+    'no_data',
+    'blocked',
+    'frozen',
+    'too_slow',
+    'misconfigured',
+]
+Cause = Literal['fall', 'lying', 'low']
 UNKNOWN, NOBODY = 'unknown', 'nobody'
+
+
+@dataclass(frozen=True)
+class FallDetection:
+    status: Status
+    advice: str = ''
+
+
+WATCHING = FallDetection('watching')
 
 
 @dataclass(frozen=True)
@@ -47,6 +67,16 @@ class Descriptor:
     occupancy: Array  # sections x circles x sectors
 
 
+@dataclass(frozen=True, eq=False)
+class Coverage:
+    stamp_ns: int
+    frame_id: str
+    floor_pose: Pose
+    free_space: Array
+    signature: Array
+    trouble: FallDetection
+
+
 @dataclass(frozen=True)
 class Description:
     """DescriptorArray. People are in order of distance from the camera."""
@@ -54,10 +84,12 @@ class Description:
     scene: Scene
     grid: Grid
     descriptors: tuple[Descriptor, ...]
-    # The rest is not in the message.
+    coverage: Coverage | None = None  # the latest, which has a topic of its own
+    # The rest is not published.
     points: Mapping[int, Array] = field(default_factory=dict, compare=False)  # by id; floor frame
     camera_pose: Pose = IDENTITY  # of the first camera, in the floor frame
     warnings: tuple[str, ...] = ()  # what seems wrong with the set-up, for the user to read
+    late: bool = False  # the frame came out of order, and this is the last answer again
 
 
 @dataclass(frozen=True)
@@ -93,18 +125,38 @@ class Event:
 
 
 @dataclass(frozen=True)
+class Incident:
+    id: str
+    position: tuple[float, float, float]
+    start_ns: int
+    seconds: float
+    cause: Cause
+    in_sight: bool
+    person_id: int
+    zones: tuple[str, ...] = ()
+    raised: tuple[EventType, ...] = ()
+
+    def event_id(self, kind: EventType) -> str:
+        """The same after a restart, so that an alarm that is raised again rings only once."""
+        return str(uuid5(NAMESPACE_OID, f'{self.id} {kind}'))
+
+
+@dataclass(frozen=True)
 class Report:
-    """PostureArray, with the events of the same frame."""
+    """PostureArray, with what the other topics say of the same frame."""
 
     scene: Scene
     labels: tuple[str, ...]
     postures: tuple[Posture, ...]
     zones: tuple[Zone, ...] = ()
     events: tuple[Event, ...] = ()
+    incidents: tuple[Incident, ...] = ()
+    fall_detection: FallDetection = WATCHING
+    time: float = 0.0  # steady seconds from the first frame
 
     @property
     def judges_falls(self) -> bool:
-        return self.scene.seeing and self.scene.floor_source != 'assumed'
+        return self.fall_detection == WATCHING
 
     @property
     def nearest_label(self) -> str:

@@ -51,6 +51,13 @@ class Settings:
             object.__setattr__(self, item.name, checked(item, getattr(self, item.name)))
 
 
+def all_settings(group: type[Settings] = Settings) -> 'dict[str, Field[Any]]':
+    found = {item.name: item for item in fields(group)}
+    for subclass in group.__subclasses__():
+        found |= all_settings(subclass)
+    return found
+
+
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings(Settings):
     model: str = setting(
@@ -90,7 +97,9 @@ class ClassifySettings(Settings):
     )
     steadying: float = setting(0.1, 'Seconds over which labels are smoothed.', (0, 10))
     on_floor_after: float = setting(
-        30.0, 'Seconds of lying on the floor that raise on_floor.', (0, 86400)
+        30.0,
+        'Seconds on the floor that raise on_floor; four times that for sitting or kneeling down.',
+        (0, 86400),
     )
     zones: tuple[str, ...] = setting(
         (), "Areas of the floor, each as a name and corners in metres: 'bed: (1, 0) (3, 0) (3, 1)'."
@@ -110,14 +119,32 @@ class LifecycleSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class FolderSettings(Settings):
+    state_folder: str = setting(
+        '~/.local/state/posture_descriptor',
+        'Where alarms, open incidents and who was where are kept across restarts.',
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class StateSettings(FolderSettings):
+    keep_state: bool = setting(
+        True, 'Save incidents, the floor and who is where, and take them up after a restart.'
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class InputSettings(Settings):
     queue_size: int = setting(
-        8, 'Frames that may wait. With more, all but the newest are dropped.', (1, 1000)
+        64, 'Frames that may wait. With more, all but the newest are dropped.', (1, 1000)
     )
     intrinsics: str = setting(
         'auto',
         'raw: K and D of camera_info. rectified: P. auto: P for topics named image_rect*.',
         choices=('auto', 'raw', 'rectified'),
+    )
+    depth_unit: float = setting(
+        0.0, 'Metres in one step of a depth value. 0: a millimetre, or a metre if float.', (0, 1)
     )
     camera_info_file: str = setting(
         '', 'Calibration YAML, for a first camera that sends no camera_info. Empty: the topic.'
@@ -162,7 +189,7 @@ PREFIX = re.compile(r'[\w-]+(/[\w-]+)*', re.ASCII)
 
 
 @dataclass(frozen=True, kw_only=True)
-class HomeSettings(Settings):
+class HomeSettings(FolderSettings):
     broker: str = setting('localhost', 'Host name or address of the MQTT broker.')
     port: int = setting(0, "The broker's port. 0: 1883, or 8883 with TLS.", (0, 65535))
     username: str = setting('', 'User name at the broker. Empty: none.')
@@ -183,9 +210,6 @@ class HomeSettings(Settings):
     )
     unavailable_after: float = setting(
         3.0, 'Seconds without a usable frame after which the room is unavailable.', (0.1, 3600)
-    )
-    state_folder: str = setting(
-        '~/.local/state/posture_descriptor', 'Where alarms are kept across restarts.'
     )
     remove_device: bool = setting(
         False, 'Remove the device from Home Assistant and the broker, then exit.'

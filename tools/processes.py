@@ -38,6 +38,8 @@ class NodeProcess:
         command = [str(folder / executable), '--ros-args', '-r', f'__ns:={namespace}', *arguments]
         for name, target in (remap or {}).items():
             command += ['-r', f'{name}:={target}']
+        # Never the user's own state.
+        parameters.setdefault('keep_state', 'state_folder' in parameters)
         for name, value in parameters.items():
             command += ['-p', f'{name}:={json.dumps(value, default=str)}']
         self._log = TemporaryFile('a+b')  # noqa: SIM115

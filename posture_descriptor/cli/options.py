@@ -32,7 +32,7 @@ def recording_from(options: argparse.Namespace, path: str | Path) -> Recording:
         info_topic=options.info_topic,
         camera_info=options.camera_info or configured.camera_info_file,
         intrinsics=configured.intrinsics,
-        depth_unit=options.depth_unit,
+        depth_unit=configured.depth_unit or None,
         fps=options.fps,
     )
 

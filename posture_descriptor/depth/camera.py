@@ -1,6 +1,6 @@
 """The camera model: which way each pixel looks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import isfinite
 
@@ -34,6 +34,7 @@ class Camera:
     cy: float
     distortion: tuple[float, ...] = ()
     fisheye: bool = False
+    cropped: bool = field(default=False, compare=False)  # so the principal point may be anywhere
 
     def __post_init__(self) -> None:
         check_size(self.width, self.height)

@@ -35,7 +35,7 @@ def is_rectified(image_topic: str, intrinsics: str = 'auto') -> bool:
 def camera_from_info(info: Any, rectified: bool = False) -> Camera:
     """The camera of the image as sent: after its region of interest and binning."""
     k, d, p = (list(map(float, getattr(info, x if hasattr(info, x) else x.upper()))) for x in 'kdp')
-    if rectified and p[0] > 0:
+    if p and p[0] > 0 and (rectified or not k[0]):  # some drivers fill only P
         k, d = p[0:3] + p[4:7] + p[8:11], []
     # Orbbec sends eight rational terms under any name, and RealSense pads a fisheye's four.
     fisheye = info.distortion_model in FISHEYES and len(d) in (4, 5) and not any(d[4:])
@@ -49,6 +49,7 @@ def camera_from_info(info: Any, rectified: bool = False) -> Camera:
         (k[5] - roi.y_offset) / down,
         tuple(d[:4] if fisheye else d) if any(d) else (),
         fisheye,
+        cropped=bool(roi.width and (roi.width, roi.height) != (info.width, info.height)),
     )
 
 
@@ -71,9 +72,9 @@ def camera_from_yaml(path: Path, rectified: bool = False) -> Camera:
             binning_y=_whole(values, 'binning_y'),
             roi=SimpleNamespace(**{name: _whole(roi, name) for name in ROI}),
         )
-        if [info.k[i] for i in (3, 6, 7, 8)] != [0, 0, 0, 1]:
+        if any(info.k) and [info.k[i] for i in (3, 6, 7, 8)] != [0, 0, 0, 1]:
             raise InputError(f'camera_matrix must be [fx, 0, cx, 0, fy, cy, 0, 0, 1], not {info.k}')
-        return camera_from_info(info, rectified and bool(info.p))
+        return camera_from_info(info, rectified)
     except (InputError, TypeError) as error:
         raise InputError(f'cannot read a camera from {path}: {error}') from error
 

@@ -32,13 +32,35 @@ class Frame:
                 f'{self.camera.width}x{self.camera.height}'
             )
 
+    @cached_property
+    def is_in_float_millimetres(self) -> bool:
+        """Against the convention, and plainly so, since no camera sees hundreds of metres."""
+        if self.unit or self.depth.dtype.kind != 'f':
+            return False
+        values = self._sample()
+        return len(values) > 0 and bool(values[len(values) // 50] > 1000 * NEAREST)
+
+    @property
+    def metres_a_step(self) -> float:
+        in_metres = self.depth.dtype.kind == 'f' and not self.is_in_float_millimetres
+        return self.unit or (1.0 if in_metres else 0.001)
+
+    def readings(self) -> Array:
+        """A few, in metres and in rising order, also those that are out of range."""
+        return self._sample() * self.metres_a_step
+
+    def _sample(self) -> Array:
+        step = max(1, len(self.depth) // 16)
+        values = self.depth[step // 2 :: step, step // 2 :: step]
+        return np.sort(values[(values > 0) & (values < 65535)]).astype(np.float32)
+
     def metres(self, stride: int = 1) -> Array:
         """Every `stride`-th pixel as float32, with 0 for each kind of invalid value."""
         raw = self.depth[stride // 2 :: stride, stride // 2 :: stride]
         is_float = raw.dtype.kind == 'f'
         with np.errstate(all='ignore'):
             depth = raw.astype(np.float32, order='C')
-            depth *= self.unit or (1.0 if is_float else 0.001)
+            depth *= self.metres_a_step
         farthest = FARTHEST if is_float else min(FARTHEST, 65534.5 * (self.unit or 0.001))
         if is_float and depth.size:
             cv2.patchNaNs(depth, 0)

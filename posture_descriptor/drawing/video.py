@@ -47,18 +47,18 @@ def _is_whole(mp4: Path) -> bool:
 
 
 class Video:
-    """Plays in the stamps' own time, at a fixed rate."""
+    """Plays in the recording's own time, at a fixed rate."""
 
     def __init__(self, path: Path) -> None:
         self.length = 0
         self._path, self._rate = path, RATES[path.suffix.lower()]
-        self._time, self._stamp = 0.0, float('inf')
+        self._time, self._last = 0.0, float('inf')
         self._size: tuple[int, int] | None = None
         self._gif: list[Image.Image] = []
         self._mp4: cv2.VideoWriter | None = None
 
     def add(self, frame: Frame, report: Report, points: Mapping[int, Array]) -> None:
-        elapsed, self._stamp = report.scene.stamp - self._stamp, report.scene.stamp
+        elapsed, self._last = report.time - self._last, report.time
         self._time += elapsed if 0 < elapsed <= LONGEST_PAUSE else 1 / self._rate
         if (due := round(self._time * self._rate) - self.length) > 0:
             image = overlay(frame, report, points)

@@ -1,6 +1,6 @@
-"""Tells a fall from lying down on purpose, by the last part of the way down.
+"""Tells a fall from going down on purpose, by how fast the last part of the way was.
 
-Someone who lies down pauses on their knees or hands, however quickly they got that far.
+Heights are shares of stature, so that short and tall people fare alike.
 """
 
 from collections import deque
@@ -8,40 +8,67 @@ from typing import NamedTuple
 
 import numpy as np
 
-LOOK_BACK = 2.5  # seconds that are remembered
-LONGEST_GAP = 0.55  # seconds without a detection that a descent may span
-WITHIN = 1.05  # seconds
-DROP, DROP_FROM_A_BED, CENTROID_DROP = 0.42, 0.3, 0.2  # metres
-LANDED = 0.46  # the level of someone who has reached the floor
+LOOK_BACK = 3.5  # seconds that are remembered
+LONGEST_GAP = 3.0  # seconds between upright and down that are still a fall
+GAP = 0.55  # seconds; of a longer time unseen, only this much counts
+FASTEST = 2.0  # statures a second
+# To lying. Someone who lies down pauses on their knees or hands, however quickly they got that far.
+WITHIN, DROP, DROP_FROM_A_BED, CENTROID_DROP, LANDED = 1.05, 0.23, 0.17, 0.11, 0.245
+# To sitting, kneeling or crawling: faster than anyone lowers themselves.
+PLUNGE_WITHIN, PLUNGE = 0.45, 0.23
+STAYS_FOR = 0.25  # seconds; a mask that loses the head for a frame is no descent
 
 
 class Height(NamedTuple):
-    stamp: float
+    time: float
     centroid: float
-    level: float  # midway between the centroid and the top, which shows a fall from a chair better
+    top: float
     on_furniture: bool
 
 
 class Descent:
     def __init__(self) -> None:
         self._heights: deque[Height] = deque(maxlen=500)
+        self._skipped = 0.0
 
     def forget(self) -> None:
         self._heights.clear()
 
-    def add(self, height: Height) -> None:
-        if self._heights and height.stamp - self._heights[-1].stamp > LONGEST_GAP:
-            self.forget()
+    def add(self, height: Height, *, after_a_jump: bool = False) -> None:
+        height = height._replace(time=height.time - self._skipped)
+        if self._heights:
+            last = self._heights[-1]
+            elapsed = height.time - last.time
+            # Across a jump of the clock, a leap may be two moments that are far apart.
+            leaps = after_a_jump and abs(height.top - last.top) > FASTEST * elapsed + 0.05
+            if leaps or elapsed > LONGEST_GAP:
+                self.forget()
+            elif elapsed > GAP:
+                self._skipped += elapsed - GAP
+                height = height._replace(time=last.time + GAP)
         self._heights.append(height)
-        while height.stamp - self._heights[0].stamp > LOOK_BACK:
+        while height.time - self._heights[0].time > LOOK_BACK:
             self._heights.popleft()
 
     def is_a_fall(self) -> bool:
-        stamps, centroids, levels, on_furniture = np.array(self._heights).T
-        landed = levels < LANDED
-        taken = stamps[landed, None] - stamps
-        needed = np.where(on_furniture, DROP_FROM_A_BED, DROP)
-        far = (levels - levels[landed, None] >= needed) & (
-            centroids - centroids[landed, None] >= CENTROID_DROP
+        if not self._heights:
+            return False
+        times, centroids, tops, on_furniture = np.array(self._heights).T
+        levels = (centroids + tops) / 2  # which shows a fall from a chair better than either
+        taken = times[:, None] - times
+        ends = np.where((taken <= 0) & (taken > -STAYS_FOR), levels, 0).max(1)[:, None]
+        drops = levels - ends
+        to_lying = (
+            (ends < LANDED)
+            & (drops >= np.where(on_furniture, DROP_FROM_A_BED, DROP))
+            & (centroids - centroids[:, None] >= CENTROID_DROP)
+            & (taken <= WITHIN)
         )
-        return bool((far & (taken > 0) & (taken <= WITHIN)).any())
+        plunges = (drops >= PLUNGE) & (taken <= PLUNGE_WITHIN)
+        return bool(((to_lying | plunges) & (taken > 0)).any())
+
+    def last_tops(self) -> list[float]:
+        """Of the half second before they were last seen; none for a mere glimpse."""
+        if not self._heights or self._heights[-1].time - self._heights[0].time < GAP:
+            return []
+        return [h.top for h in self._heights if self._heights[-1].time - h.time <= 0.5]

@@ -45,6 +45,9 @@ class Zones:
             if cv2.pointPolygonTest(outline, (x, y), True) >= (-MARGIN if zone in before else 0)
         ]
 
+    def is_lying_normal_at(self, x: float, y: float) -> bool:
+        return any(zone.resting or zone.ignored for zone in self.around(x, y, ()))
+
     def occupied_by(self, postures: Sequence[Posture]) -> tuple[Zone, ...]:
         """Each zone with its count, and the label of whoever has the lowest id there."""
         zones, by_id = [], sorted(postures, key=lambda posture: posture.person.id)

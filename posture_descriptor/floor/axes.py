@@ -1,17 +1,16 @@
 """Checks what TF says of the camera against the floor in its depth."""
 
 from collections.abc import Callable
-from math import cos, radians
 
 import numpy as np
 
 from posture_descriptor.depth import Frame
+from posture_descriptor.floor.given import ALIKE, PIXELS, is_wall_or_ceiling
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.geometry import IDENTITY, Pose
 
 # The optical axes, in a link that has x forward and z up.
 OPTICAL_IN_LINK = Pose(np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]]), np.zeros(3))
-ALIKE, UPRIGHT = cos(radians(20)), cos(radians(82))
 SUNKEN = 0.2  # metres that the floor may lie under that of TF
 LOOK_EVERY_NS = 2 * 10**9
 
@@ -52,7 +51,9 @@ class AxesCheck:
 
     def _compare(self, seen: Floor, frame: Frame, pose: Pose, on_floor: bool) -> None:
         # Where no floor is in view, a wall may be taken for it. That is no evidence against TF.
-        doubtful = _is_wall_or_ceiling(seen, Floor.beneath(pose @ self.correction), frame)
+        doubtful = is_wall_or_ceiling(
+            seen, Floor.beneath(pose @ self.correction), frame.cloud(PIXELS)
+        )
         for correction in (IDENTITY, OPTICAL_IN_LINK):
             told = Floor.beneath(pose @ correction)
             if told.up @ seen.up > ALIKE and (
@@ -64,13 +65,6 @@ class AxesCheck:
                 self._settled = not self.contradicted
                 return
         self.contradicted = on_floor and not doubtful
-
-
-def _is_wall_or_ceiling(plane: Floor, floor: Floor, frame: Frame) -> bool:
-    """Whether it stands on that floor or faces it, with all that is in view above the floor."""
-    cloud, facing = frame.cloud(40 * 30), plane.up @ floor.up
-    above = floor.heights(cloud.depth, cloud.rays)[cloud.valid] > -2 * SUNKEN
-    return bool((abs(facing) < UPRIGHT or facing < -ALIKE) and above.mean() > 0.96)
 
 
 def _is_level_link(pose: Pose) -> bool:

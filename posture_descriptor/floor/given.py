@@ -1,37 +1,72 @@
-"""Checks a height and pitch that the user typed against the floor in the depth."""
+"""Checks a floor from parameters or TF against the depth. A floor in plain view overrules it."""
 
 from collections.abc import Callable
-from math import asin, degrees
+from math import asin, cos, degrees, inf, radians
 
 import numpy as np
 
 from posture_descriptor.depth import Frame
+from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.floor.plane import Floor
 
-LOOK_EVERY_NS, LOOKS = 2 * 10**9, 5
-AHEAD, TOLERATED = 3.0, 0.1  # metres; with a larger error, the floor may be taken for a bed
+PIXELS = 60 * 45
+EVERY, AGAIN_AFTER = 1.0, 0.25  # seconds between looks; one objection may be the network's slip
+TOLERATED = 0.08  # metres; with a larger error, the floor may be taken for a bed
+ON_IT, PLAINLY = 0.04, 0.03  # metres from a plane, and the share of the image that shows one
+LOWEST_BED, LONGEST_BED = 0.25, 2.3  # metres
+ALIKE, UPRIGHT = cos(radians(20)), cos(radians(82))
+SUNKEN = 0.4  # metres
 
 
-class GivenFloor:
-    def __init__(self, floor: Floor, floor_in: Callable[[Frame], Floor | None]) -> None:
+class GivenFloorCheck:
+    def __init__(self, floor_in: Callable[[Frame], Floor | None]) -> None:
         self._floor_in = floor_in
-        self.floor = floor
-        self._warnings: tuple[str, ...] = ()
-        self._looks_left = LOOKS
-        self._looked_ns: int | None = None
+        self._due = -inf
+        self._doubt = self._objection = ''
 
-    def check(self, frame: Frame) -> tuple[str, ...]:
-        due = self._looked_ns is None or abs(frame.stamp_ns - self._looked_ns) >= LOOK_EVERY_NS
-        if not (due and self._looks_left):
-            return self._warnings
-        self._looked_ns, self._looks_left = frame.stamp_ns, self._looks_left - 1
-        if seen := self._floor_in(frame):
-            self._looks_left = 0
-            place = seen.camera_pose.inverse.apply(np.array([AHEAD, 0, 0]))
-            if (error := abs(self.floor.up @ place + self.floor.height)) > TOLERATED:
-                self._warnings = (
-                    f'what looks like the floor is {error:.2f} m from the given one, so falls may '
-                    f'be missed. It has camera_height {seen.height:.2f} and camera_pitch '
-                    f'{degrees(asin(-seen.up[2])):.1f}: if it is the floor, leave both unset',
-                )
-        return self._warnings
+    def objection(self, given: Floor, frame: Frame, now: float) -> str:
+        """Why the given floor must not be used. That stands until the depth agrees with it."""
+        if now >= self._due:
+            cloud = frame.cloud(PIXELS)
+            if _agrees(given, cloud):  # which spares the passes of the network
+                self._doubt = self._objection = ''
+            elif not self._objection:
+                seen = self._floor_in(frame)
+                before, self._doubt = self._doubt, _compared(given, seen, cloud) if seen else ''
+                self._objection = before and self._doubt
+            self._due = now + (AGAIN_AFTER if self._doubt and not self._objection else EVERY)
+        return self._objection
+
+
+def is_wall_or_ceiling(plane: Floor, floor: Floor, cloud: Cloud) -> bool:
+    """Whether it stands on that floor or faces it, with all that is in view above the floor."""
+    facing = plane.up @ floor.up
+    above = floor.heights(cloud.depth, cloud.rays)[cloud.valid] > -SUNKEN
+    return bool((abs(facing) < UPRIGHT or facing < -ALIKE) and above.mean() > 0.96)
+
+
+def _agrees(floor: Floor, cloud: Cloud) -> bool:
+    heights = floor.heights(cloud.depth, cloud.rays)[cloud.valid]
+    on_it, beneath = np.count_nonzero(np.abs(heights) < ON_IT), (heights < -TOLERATED).sum()
+    return bool(on_it > max(PLAINLY * cloud.depth.size, 4 * beneath))
+
+
+def _compared(given: Floor, seen: Floor, cloud: Cloud) -> str:
+    points = cloud.points(np.flatnonzero(cloud.valid))
+    points = points[:, np.abs(seen.up @ points + seen.height) < ON_IT]
+    if points.shape[1] < PLAINLY * cloud.depth.size:
+        return ''
+    heights = given.up @ points + given.height
+    error = float(np.quantile(np.abs(heights), 0.8))
+    flat = seen.camera_pose.apply(points)[:2]
+    span = np.ptp(np.quantile(flat, (0.02, 0.98), axis=1), axis=0).max()
+    may_be_a_bed = heights.min() > LOWEST_BED and span < LONGEST_BED
+    # A plane at just the given height is the floor, with the pitch forgotten.
+    may_be_a_wall = is_wall_or_ceiling(seen, given, cloud) and abs(seen.height - given.height) > 0.1
+    if error <= TOLERATED or may_be_a_bed or may_be_a_wall:
+        return ''
+    return (
+        f'the floor in view is {error:.2f} m from the given one, and is used in its place. It has '
+        f'camera_height {seen.height:.2f} and camera_pitch {degrees(asin(-seen.up[2])):.1f}: '
+        'correct those or TF, or leave them unset'
+    )

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -16,8 +17,8 @@ from posture_descriptor.home.broker import Broker, Connection
 from posture_descriptor.home.device import Device, zone_key
 from posture_descriptor.home.discovery import REPEAT_EVERY, discovery
 from posture_descriptor.home.ledger import EVENT_TYPES, Ledger, Notice, Store
-from posture_descriptor.home.room import FLOOR_UNKNOWN, NOT_KNOWN, WATCHING, Layout, Room, on_or_off
-from posture_descriptor.results import Event, Report
+from posture_descriptor.home.room import NOT_KNOWN, Layout, Room, on_or_off
+from posture_descriptor.results import UNKNOWN, WATCHING, Event, FallDetection, Incident, Report
 from posture_descriptor.settings import HomeSettings
 
 ONLINE, OFFLINE = 'online', 'offline'
@@ -51,13 +52,33 @@ class Bridge:
         self._thread.start()
 
     @property
-    def status(self) -> str:
+    def fall_detection(self) -> FallDetection:
         with self._lock:
-            return self._room.status(time.monotonic())
+            return self._room.fall_detection(time.monotonic())
+
+    @property
+    def disk_problem(self) -> str:
+        return self._store.problem
 
     def report(self, report: Report) -> None:
+        """All of it but the events. The node gets it in two messages, which go to the next two."""
+        self.incidents(report.fall_detection, report.incidents)
+        self.postures(report)
+
+    def postures(self, report: Report) -> None:
         with self._lock:
             self._room.update(report, time.monotonic())
+
+    def incidents(self, fall_detection: FallDetection, incidents: Sequence[Incident]) -> None:
+        with self._lock:
+            self._room.update_incidents(fall_detection, incidents, time.monotonic())
+        # The events themselves are lost if the classifier died while we were away.
+        for item in incidents:
+            for kind in item.raised:
+                key = item.event_id(kind)
+                if key not in self._store.ledger.known:
+                    place = item.position, item.zones
+                    self.event(Event(kind, item.person_id, UNKNOWN, UNKNOWN, 0.0, *place, key))
 
     def event(self, event: Event) -> None:
         if event.type in EVENT_TYPES:
@@ -155,10 +176,11 @@ class Bridge:
             values['alarm/cause'] = ledger.alarms[-1].to_json()
         values['alarm'], values['memory'] = on_or_off(bool(ledger.alarms)), _as_json(ledger)
         # An alarm shows whatever became of the camera, but "safe" is said only while watching.
+        is_watching = values['status'] == WATCHING.status
         parts = {
-            'camera': values['status'] in (WATCHING, FLOOR_UNKNOWN),
-            'falls': values['status'] == WATCHING,
-            'alarm': values['status'] == WATCHING or bool(ledger.alarms),
+            'camera': values['people'] != NOT_KNOWN,
+            'falls': values['time_on_floor'] != NOT_KNOWN,
+            'alarm': is_watching or bool(ledger.alarms),
             'node': True,
         }
         # Offline goes before the values and online after them, so that no stale value shows.

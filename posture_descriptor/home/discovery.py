@@ -49,6 +49,7 @@ def _fall_entities(device: Device) -> dict[str, Entity]:
         **_entity(
             device, 'status', 'sensor', 'Fall detection',
             device_class='enum', options=STATUSES, entity_category='diagnostic',
+            json_attributes_topic=device.topic('status/advice'),
         ),
     }  # fmt: skip
 
@@ -76,6 +77,8 @@ def _entity(
     entity: Entity = {
         'platform': platform,
         'name': name,
+        # Or Home Assistant would put the area's name in it.
+        'default_entity_id': f'{platform}.{device.name} {name}',
         'unique_id': f'{device.unique_id}/{key}',
         'command_topic' if platform == 'button' else 'state_topic': device.topic(key),
         'availability': [{'topic': device.topic(f'availability/{part}')} for part in needed],

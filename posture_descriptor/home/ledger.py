@@ -1,7 +1,8 @@
 """What must outlive the node: open alarms, unsent events and the ids of those dealt with."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timezone
 from pathlib import Path
@@ -101,24 +102,31 @@ def _texts(items: list[object]) -> tuple[str, ...]:
 
 
 class Store:
+    """Keeps the ledger in a file, written before anything is said on MQTT. A disk that is full or
+    read-only must not silence the alarm, so that is only a `problem`."""
+
     def __init__(self, path: Path, warn: Callable[[str], object]) -> None:
         self._path, self._warn = path, warn
-        try:
+        self.ledger, self.problem = Ledger(), ''
+        with self._trying():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.ledger = self._read() if path.exists() else Ledger()
-            self._write()  # a folder that cannot be written shows now, not at the first fall
-        except OSError as error:
-            raise InputError(
-                f'cannot keep alarms in {path}: {error.strerror}; set state_folder'
-            ) from error
+            self._write()  # so that trouble shows now, and not at the first fall
 
     def keep(self, ledger: Ledger) -> None:
         if ledger != self.ledger:
             self.ledger = ledger
-            try:
+            with self._trying():
                 self._write()
-            except (OSError, InputError) as error:  # a full disk must not silence the alarm
-                self._warn(f'cannot save alarms in {self._path}: {error}')
+
+    @contextmanager
+    def _trying(self) -> Iterator[None]:
+        try:
+            yield
+            self.problem = ''
+        except (OSError, InputError) as error:
+            self.problem = f'cannot save alarms in {self._path}: {error}; check state_folder'
+            self._warn(self.problem)
 
     def _read(self) -> Ledger:
         try:

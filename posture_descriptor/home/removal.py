@@ -10,7 +10,16 @@ from posture_descriptor.settings import HomeSettings
 KEYS = (
     *QUANTITIES,
     *(f'zone/+/{quantity}' for quantity in QUANTITIES),
-    *('time_on_floor', 'status', 'alarm', 'alarm/cause', 'acknowledge', 'memory', 'availability/+'),
+    *(
+        'time_on_floor',
+        'status',
+        'status/advice',
+        'alarm',
+        'alarm/cause',
+        'acknowledge',
+        'memory',
+        'availability/+',
+    ),
 )
 
 

@@ -1,15 +1,21 @@
 """What to say of the room, from the reports that have arrived and those that have not."""
 
+import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
+from posture_descriptor.events.fall_detection import BLIND, trouble_with
 from posture_descriptor.home.device import zone_key
-from posture_descriptor.results import NOBODY, Report
+from posture_descriptor.results import NOBODY, WATCHING, FallDetection, Incident, Report, Status
 
 NOT_KNOWN = 'None'  # Home Assistant's word for it
-STATUSES = WATCHING, FLOOR_UNKNOWN, BLIND, NO_DATA = 'watching', 'floor_unknown', 'blind', 'no_data'
+STATUSES = get_args(Status)
+STILL_COUNTING = 'watching', 'floor_unknown', 'too_slow'  # statuses in which people are seen
 QUANTITIES = ('occupancy', 'people', 'posture')
 LEFT_AFTER = 1.0  # seconds for which someone who goes missing is still counted
+SILENCE = FallDetection('no_data', 'no postures arrive: check the camera and the other nodes')
 
 
 def on_or_off(on: bool) -> str:
@@ -36,6 +42,8 @@ class Room:
         self._unavailable_after = unavailable_after
         self._heard_at = self._seen_at = self._shown_at = -math.inf
         self._shown: Report | None = None
+        self._told: tuple[FallDetection, float] | None = None
+        self._incidents: Sequence[Incident] = ()
 
     def update(self, report: Report, now: float) -> None:
         zones = tuple(zone.name for zone in report.zones if not zone.ignored)
@@ -49,18 +57,29 @@ class Room:
             if not fewer or now - self._shown_at >= LEFT_AFTER:
                 self._shown, self._shown_at = report, now
 
-    def status(self, now: float) -> str:
-        report = self._current(now)
-        if report is None:
-            return BLIND if now - self._heard_at < self._unavailable_after else NO_DATA
-        return WATCHING if report.judges_falls else FLOOR_UNKNOWN
+    def update_incidents(
+        self, fall_detection: FallDetection, incidents: Sequence[Incident], now: float
+    ) -> None:
+        self._told, self._incidents = (fall_detection, now), incidents
+
+    def fall_detection(self, now: float) -> FallDetection:
+        """The classifier's word, unless we have heard nothing, or nothing of the room."""
+        told, when = self._told or (WATCHING, now)
+        if told != WATCHING and now - when < self._unavailable_after:
+            return told
+        if now - self._heard_at >= self._unavailable_after:
+            return SILENCE
+        if (report := self._current(now)) is None:
+            return BLIND
+        return trouble_with(report.scene)
 
     def payloads(self, layout: Layout, now: float) -> dict[str, str]:
         """By topic key. Without a view every value is NOT_KNOWN, never that of an empty room."""
-        report, status = self._current(now), self.status(now)
+        report, found = self._current(now), self.fall_detection(now)
         payloads = dict.fromkeys([*QUANTITIES, 'time_on_floor', *layout.zone_keys], NOT_KNOWN)
-        payloads['status'] = status
-        if report is None:
+        payloads['status'] = found.status
+        payloads['status/advice'] = json.dumps({'advice': found.advice})
+        if report is None or found.status not in STILL_COUNTING:
             return payloads
 
         # Not the nearest: two people side by side would take turns from frame to frame.
@@ -70,8 +89,9 @@ class Room:
             if zone.name in layout.zones:
                 values = _presence(zone.people, zone.label)
                 payloads |= {zone_key(zone.name, key): value for key, value in values.items()}
-        if status == WATCHING:
+        if found.status != 'floor_unknown':
             times = [p.time_on_floor for p in report.postures if math.isfinite(p.time_on_floor)]
+            times += [item.seconds for item in self._incidents if math.isfinite(item.seconds)]
             payloads['time_on_floor'] = str(int(max(times, default=0)))
         return payloads
 

@@ -7,20 +7,11 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import SubscriptionEventCallbacks  # its home differs by release
 
 from posture_descriptor.nodes.base import BaseNode
+from posture_descriptor.nodes.internals import waiting
 
 
 def type_name(message_type: type) -> str:
     return f'{message_type.__module__.partition(".")[0]}/msg/{message_type.__name__}'
-
-
-def waiting(subscription: Any) -> Iterator[Any]:
-    """Takes the messages that have arrived, oldest first, at less cost than the executor would."""
-    for _ in range(subscription.qos_profile.depth):
-        with subscription.handle:
-            taken = subscription.handle.take_message(subscription.msg_type, False)
-        if taken is None:
-            return
-        yield taken[0]
 
 
 class AdaptiveSubscription:

@@ -3,31 +3,27 @@
 import signal
 import sys
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.msg import SetParametersResult
-from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.nodes.health import Health
+from posture_descriptor.nodes.internals import Unwatched, given_parameters
 from posture_descriptor.nodes.parameters import declare, misspelt, settings_of
-from posture_descriptor.settings import LifecycleSettings, Settings
+from posture_descriptor.settings import LifecycleSettings, Settings, StateSettings
 
 S = TypeVar('S', bound=Settings)
 TICK, DIAGNOSE_EVERY = 0.25, 1.0  # seconds
-
-
-class Unwatched(ReentrantCallbackGroup):  # type: ignore[misc]
-    """Keeps its members out of the wait set, which rclpy builds anew twice for each message."""
-
-    def can_execute(self, entity: object) -> bool:
-        return False
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class BaseNode(LifecycleNode):  # type: ignore[misc]
@@ -46,7 +42,7 @@ class BaseNode(LifecycleNode):  # type: ignore[misc]
         self.exit_code: int | None = None  # set it to end the process
         self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
 
-        given = {key: parameter.value for key, parameter in self._parameter_overrides.items()}
+        given = given_parameters(self)
         groups = LifecycleSettings, *groups
         self._settings = {group: settings_of(group, given) for group in groups}
         for settings in self._settings.values():
@@ -67,7 +63,10 @@ class BaseNode(LifecycleNode):  # type: ignore[misc]
         """Subscribe and connect."""
 
     def stop(self) -> None:
-        """Undo `start`. Also runs when the process ends."""
+        """Undo `start`, or as much of it as was done. Also runs when the process ends."""
+
+    def paused(self) -> None:
+        """After a `stop` that no `start` follows."""
 
     def diagnose(self) -> Mapping[str, object]:
         """Values for /diagnostics, once a second while active. May also report to `health`."""
@@ -75,6 +74,14 @@ class BaseNode(LifecycleNode):  # type: ignore[misc]
 
     def settings(self, group: type[S]) -> S:
         return cast(S, self._settings[group])
+
+    def state_path(self, kind: str) -> Path | None:
+        """Of this node's own file. Simulated time is a replay's or a simulator's, so has none."""
+        settings = self.settings(StateSettings)
+        if not settings.keep_state or self.get_parameter('use_sim_time').value:
+            return None
+        name = self.get_fully_qualified_name().strip('/').replace('/', '.')
+        return Path(settings.state_folder).expanduser() / f'{name}.{kind}.npz'
 
     def publisher(self, message_type: type, topic: str, qos: Any = 10) -> Any:
         return self.create_publisher(message_type, topic, qos, callback_group=self.unwatched)
@@ -96,15 +103,23 @@ class BaseNode(LifecycleNode):  # type: ignore[misc]
 
     def deactivate(self) -> None:
         if self.active:
-            self.active = False
-            self._ticker.cancel()
-            self.stop()
+            self._stop()
+            self.paused()
 
     def report(self, error: Exception) -> None:
         self.health.error(_explained(error))
 
+    def _stop(self) -> None:
+        self.active = False
+        self._ticker.cancel()
+        self.stop()
+
     def _activate(self) -> None:
-        self.start()
+        try:
+            self.start()
+        except Exception:
+            self.stop()
+            raise
         self._ticker.reset()
         self.active = True
 
@@ -118,19 +133,26 @@ class BaseNode(LifecycleNode):  # type: ignore[misc]
 
     def _change(self, parameters: list[Any]) -> Any:
         before, changes = self._settings, {item.name: item.value for item in parameters}
+        was_active = self.active
         try:
             after = {g: settings_of(g, vars(old) | changes) for g, old in before.items()}
-            self._settings = after
             if after != before:
-                self.configure()
+                self._apply(after, was_active)
         except Exception as error:
             self._settings = before
+            if was_active and not self.active:
+                self._attempt(lambda: self._apply(before, was_active))
             reason = f'cannot set {", ".join(changes)}: {_explained(error)}'
             return SetParametersResult(successful=False, reason=reason)
-        if self.active and after != before:
-            self.deactivate()
-            self._attempt(self._activate)
         return SetParametersResult(successful=True)
+
+    def _apply(self, settings: dict[type[Settings], Settings], activate: bool) -> None:
+        self._settings = settings
+        self.configure()
+        if self.active:
+            self._stop()
+        if activate:
+            self._activate()
 
     def _tick(self) -> None:
         for callback in tuple(self.ticking):

@@ -49,6 +49,7 @@ class DepthSubscription:
         self._projector = Projector()
         self._queue = FrameQueue(1)
         self._retry: Any = None
+        self._unit: float | None = None
 
     def given_camera(self, settings: InputSettings) -> Camera | None:
         path, rectified = settings.camera_info_file, is_rectified(self.topic, settings.intrinsics)
@@ -57,9 +58,10 @@ class DepthSubscription:
     def open(self, settings: InputSettings, camera: Camera | None = None) -> None:
         """`camera` stands in for camera_info: see `given_camera`."""
         self._queue = FrameQueue(settings.queue_size)
+        self._unit = settings.depth_unit or None
         self.statistics.resume()
         self._calibration.open(settings.intrinsics, camera)
-        self._depth.open(depth=2 * settings.queue_size + 2)
+        self._depth.open(depth=settings.queue_size + 12)
 
     def close(self) -> None:
         self._depth.close()
@@ -69,8 +71,6 @@ class DepthSubscription:
     def diagnose(self) -> dict[str, object]:
         if self.statistics.silence > SILENT_AFTER:
             self._node.health.error(self._why_silent())
-        if self.statistics.stamps_stand_still:
-            self._node.health.warn(f'the stamps on {self.topic} do not advance, so labels cannot')
         if self.statistics.is_falling_behind():
             self._node.health.warn(f'frames of {self.topic} are being dropped or lost')
         reliability = 'reliable' if self._depth.reliable else 'best effort'
@@ -125,11 +125,11 @@ class DepthSubscription:
         if isinstance(message, PointCloud2):
             from posture_descriptor.nodes.clouds import points_of
 
-            depth, camera = self._projector.image_of(points_of(message))
+            (depth, camera), unit = self._projector.image_of(points_of(message)), None
         else:
-            depth = decode_depth(message, self.topic)
+            depth, unit = decode_depth(message, self.topic), self._unit
             camera = self._calibration.camera(depth.shape[1], depth.shape[0])
-        return Frame(depth, camera, stamp_ns_of(message), message.header.frame_id)
+        return Frame(depth, camera, stamp_ns_of(message), message.header.frame_id, unit)
 
     def _why_silent(self) -> str:
         if self._depth.publishers:

@@ -13,13 +13,15 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
-from posture_descriptor.msg import DescriptorArray
+from posture_descriptor.events.fall_detection import BLIND, FLOOR_UNKNOWN
+from posture_descriptor.msg import Coverage, DescriptorArray
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
 from posture_descriptor.nodes.masks import Masks
 from posture_descriptor.nodes.other_cameras import GONE_AFTER, OtherCameras
 from posture_descriptor.pipeline.describer import UNMOUNTED, Describer
+from posture_descriptor.pipeline.room_state import RoomState
 from posture_descriptor.postures.model import Model
 from posture_descriptor.results import Description
 from posture_descriptor.settings import (
@@ -28,18 +30,29 @@ from posture_descriptor.settings import (
     InputSettings,
     ModelSettings,
     RobotSettings,
+    StateSettings,
 )
+from posture_descriptor.storage.state_file import StateFile
 
 if TYPE_CHECKING:
     from posture_descriptor.nodes.transforms import Transforms
 
-SETTINGS = ModelSettings, GridSettings, DescribeSettings, InputSettings, RobotSettings
+SETTINGS = (
+    ModelSettings,
+    GridSettings,
+    DescribeSettings,
+    InputSettings,
+    RobotSettings,
+    StateSettings,
+)
+SAVE_EVERY = 2.0  # seconds
 
 
 class DescriptorNode(BaseNode):
     def __init__(self) -> None:
         super().__init__('descriptor_node', *SETTINGS)
         self._output = self.publisher(DescriptorArray, 'descriptors', 30)
+        self._coverage = self.publisher(Coverage, f'{self._output.topic_name}/coverage', 8)
         self._points = self.publisher(PointCloud2, 'people_points', 2)
         self._depth = DepthSubscription(self, self._on_frame)
         self._others = OtherCameras(self, self._stand_in)
@@ -47,6 +60,8 @@ class DescriptorNode(BaseNode):
         self._transforms: Transforms | None = None
         self._frame: Frame | None = None
         self._last: Description | None = None
+        self._file: StateFile[RoomState] | None = None
+        self._state: RoomState | None = None
 
     def configure(self) -> None:
         camera = self._depth.given_camera(self.settings(InputSettings))
@@ -68,7 +83,10 @@ class DescriptorNode(BaseNode):
             from posture_descriptor.nodes.transforms import Transforms
 
             self._transforms = Transforms(self)
-        self._describer = Describer(self._grid, self.settings(DescribeSettings))
+        path = self.state_path('room')
+        self._file = StateFile(path, SAVE_EVERY) if path else None
+        saved = self._state or (self._file.read(RoomState.load) if self._file else None)
+        self._describer = Describer(self._grid, self.settings(DescribeSettings), saved)
         # Counted from the clock, so that it also rises when this process is restarted.
         self._resets = max(int(time()), self._last.scene.resets + 1 if self._last else 0)
         if robot.use_mask:
@@ -82,18 +100,21 @@ class DescriptorNode(BaseNode):
         if self._transforms:
             self._transforms.close()
             self._transforms = None
+        if self._last:
+            self._state = self._describer.state()
+        if self._file:
+            self._file.flush(lambda: self._state)
 
     def diagnose(self) -> dict[str, object]:
         values = self._depth.diagnose() | self._others.diagnose()
+        if self._file and self._file.problem:
+            self.health.warn(self._file.problem)
         if self._last:
             scene = self._last.scene
             if not scene.seeing:
-                self.health.warn('the camera is blind: it is covered, or gives no depth')
+                self.health.warn(BLIND.advice)
             elif scene.floor_source == 'assumed' and not self.settings(DescribeSettings).segmented:
-                self.health.warn(
-                    'no floor is in view, so falls cannot be judged: tilt the camera down, '
-                    'or set camera_height or base_frame'
-                )
+                self.health.warn(FLOOR_UNKNOWN.advice)
             values |= {'floor': scene.floor_source, 'people': len(self._last.descriptors)}
             for warning in self._last.warnings:
                 self.health.warn(warning)
@@ -101,9 +122,7 @@ class DescriptorNode(BaseNode):
         return values
 
     def _on_frame(self, frame: Frame) -> None:
-        if self._describer.is_late(frame.stamp_ns):
-            self._depth.statistics.dropped += 1
-        elif not self.settings(RobotSettings).use_mask:
+        if not self.settings(RobotSettings).use_mask:
             self._answer(frame)
         elif (mask := self._masks.at(frame.stamp_ns)) is not None:
             self._answer(frame, mask)
@@ -111,7 +130,7 @@ class DescriptorNode(BaseNode):
     def _stand_in(self, stamp_ns: int) -> None:
         """While the first camera is silent it counts as blind, and the others carry on."""
         gone = self._depth.statistics.silence > GONE_AFTER
-        if self._frame and gone and not self._describer.is_late(stamp_ns):
+        if self._frame and gone:
             blank = np.zeros(self._frame.depth.shape, np.uint16)
             mask = blank if self.settings(RobotSettings).use_mask else None
             self._answer(replace(self._frame, depth=blank, stamp_ns=stamp_ns), mask)
@@ -121,6 +140,13 @@ class DescriptorNode(BaseNode):
         mounting = tf.mounting(frame) if tf else UNMOUNTED
         others = tf.placed(frame, self._others.near(frame.stamp_ns)) if tf else ()
         description = self._describer.describe(frame, mounting, others, mask)
+        if description.late:
+            self._depth.statistics.dropped += 1
+            return
+        if description.coverage and (
+            not self._last or description.coverage is not self._last.coverage
+        ):
+            self._coverage.publish(WRITER.coverage(description.coverage))
         scene = replace(description.scene, resets=self._resets + description.scene.resets)
         self._frame, self._last = frame, replace(description, scene=scene)
         message = WRITER.descriptor_array(self._last)
@@ -130,6 +156,8 @@ class DescriptorNode(BaseNode):
 
             cloud = people_cloud(message.header, description.points, scene.floor_pose)
             self._points.publish(cloud)
+        if self._file:
+            self._file.keep(self._describer.state)
 
 
 def main() -> int:

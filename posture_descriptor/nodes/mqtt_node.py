@@ -8,32 +8,32 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.bridge import Bridge
 from posture_descriptor.home.removal import remove_device
-from posture_descriptor.home.room import BLIND, FLOOR_UNKNOWN, NO_DATA
-from posture_descriptor.msg import PostureArray, PostureEvent
+from posture_descriptor.msg import IncidentArray, PostureArray, PostureEvent
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode, run
-from posture_descriptor.outputs.messages import read_event, read_report
+from posture_descriptor.nodes.internals import given_parameters
+from posture_descriptor.outputs.messages import read_event, read_incidents, read_report
+from posture_descriptor.results import WATCHING
 from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
 
 SETTINGS = (HomeSettings,)
 PAST_EVENTS = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-TROUBLES = {
-    NO_DATA: 'no postures arrive, so the room is unavailable',
-    BLIND: 'the camera is blind, so the room is unavailable',
-    FLOOR_UNKNOWN: 'falls cannot be judged: show the camera the floor, or set camera_height',
-}
 
 
 class MqttNode(BaseNode):
     def __init__(self) -> None:
         super().__init__('mqtt_node', *SETTINGS)
-        if 'password' in self._parameter_overrides:
+        if 'password' in given_parameters(self):
             raise InputError(
                 f'the password cannot be a parameter: use password_file or {PASSWORD_VARIABLE}'
             )
         self._home = self.settings(HomeSettings)
         self._postures = AdaptiveSubscription(self, [PostureArray], 'postures', self._on_postures)
         self._events = AdaptiveSubscription(self, [PostureEvent], 'posture_events', self._on_event)
+        self._incidents = AdaptiveSubscription(
+            self, [IncidentArray], 'incidents', self._on_incidents, latched=True
+        )
+        self._bridge: Bridge | None = None
 
     def configure(self) -> None:
         # Otherwise anyone on the ROS network could have the password sent to a broker of theirs.
@@ -49,6 +49,7 @@ class MqttNode(BaseNode):
         self._bridge = Bridge(self._home, self.get_namespace(), self.get_logger())
         self._patient_until = monotonic() + self._home.unavailable_after
         self._postures.open()
+        self._incidents.open()
         # One subscription hears any publisher, such as a bag; the other gets what we missed.
         self._events.open(PAST_EVENTS.depth)
         self._past_events = self.create_subscription(
@@ -56,25 +57,38 @@ class MqttNode(BaseNode):
         )
 
     def stop(self) -> None:
-        if self._home.remove_device:
+        if self._bridge is None:
             return
         self._postures.close()
+        self._incidents.close()
         self._events.close()
         self.destroy_subscription(self._past_events)
         self._bridge.close()
+        self._bridge = None
 
     def diagnose(self) -> dict[str, object]:
-        if (status := self._bridge.status) in TROUBLES and monotonic() > self._patient_until:
-            self.health.warn(TROUBLES[status])
-        if problem := self._bridge.problem:
-            self.health.error(problem)
-        return {'fall_detection': status}
+        if self._bridge is None:
+            return {}
+        found = self._bridge.fall_detection
+        if found != WATCHING and monotonic() > self._patient_until:
+            self.health.warn(f'{found.status}: {found.advice}')
+        if self._bridge.problem:
+            self.health.error(self._bridge.problem)
+        if self._bridge.disk_problem:
+            self.health.warn(self._bridge.disk_problem)
+        return {'fall_detection': found.status}
 
     def _on_postures(self, message: Any) -> None:
-        self._bridge.report(read_report(message))
+        if self._bridge:
+            self._bridge.postures(read_report(message))
+
+    def _on_incidents(self, message: Any) -> None:
+        if self._bridge:
+            self._bridge.incidents(*read_incidents(message))
 
     def _on_event(self, message: Any) -> None:
-        self._bridge.event(read_event(message))
+        if self._bridge:
+            self._bridge.event(read_event(message))
 
 
 def main() -> int:

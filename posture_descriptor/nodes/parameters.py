@@ -7,7 +7,7 @@ from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 
-from posture_descriptor.settings import Settings
+from posture_descriptor.settings import Settings, all_settings
 
 
 def settings_of(group: type[Settings], values: Mapping[str, Any]) -> Settings:
@@ -26,7 +26,7 @@ def declare(node: Any, settings: Settings) -> None:
 
 def misspelt(given: Iterable[str], declared: list[str]) -> list[str]:
     """Warnings. Names that are unlike any of ours may be another node's, from a shared file."""
-    known = {item.name for group in Settings.__subclasses__() for item in fields(group)}
+    known = all_settings()
     return [
         f'there is no parameter {name}; did you mean {close}?'
         for name in given

@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from rclpy.time import Time
 from tf2_ros import Buffer, TransformException, TransformListener
 
+from posture_descriptor.clock import Clock
 from posture_descriptor.depth import Frame
 from posture_descriptor.errors import InputError
 from posture_descriptor.floor.axes import AxesCheck
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.geometry import IDENTITY, Pose
-from posture_descriptor.nodes.adaptive_subscription import waiting
 from posture_descriptor.nodes.base import BaseNode
+from posture_descriptor.nodes.internals import unwatch, waiting
 from posture_descriptor.outputs.messages import read_pose
 from posture_descriptor.people.segmenter import floor_in
-from posture_descriptor.pipeline.describer import LATE_NS, Mounting, OtherCamera
+from posture_descriptor.pipeline.describer import Mounting, OtherCamera
 from posture_descriptor.pipeline.frame_queue import NotYetError
 from posture_descriptor.settings import DescribeSettings, RobotSettings
 
@@ -28,25 +30,23 @@ class Transforms:
         self._buffer = Buffer()
         self._listener = TransformListener(self._buffer, node, qos=MOST_WAITING)
         # A robot sends hundreds of transforms a second, and each would wake the node.
-        for entity in (self._listener.tf_sub, *self._listener.tf_sub.event_handlers):
-            entity.callback_group = node.unwatched
+        for subscription in self._listener.tf_sub, self._listener.tf_static_sub:
+            unwatch(subscription, node.unwatched)
+        self._static: dict[str, Any] = {}
         node.ticking.append(self._catch_up)
         search = None if node.settings(DescribeSettings).segmented else floor_in
         self._checks: dict[str, AxesCheck] = defaultdict(
             lambda: AxesCheck(node.health.warn, search)
         )
-        self._stamp_ns = 0
+        self._clock = Clock()
 
     def close(self) -> None:
         self._node.ticking.remove(self._catch_up)
         self._listener.unregister()
 
     def mounting(self, frame: Frame) -> Mounting:
+        self.follow_clock(frame.stamp_ns)
         self._catch_up()
-        # TF refuses what is older than what it holds, as is all of a bag's second lap.
-        if frame.stamp_ns <= self._stamp_ns - LATE_NS:
-            self._buffer.clear()
-        self._stamp_ns = frame.stamp_ns
         base, fixed = self._settings.base_frame, self._settings.fixed_frame
         in_fixed = self._lookup(fixed, frame) if fixed else IDENTITY
         in_base = self._lookup(base, frame) if base else IDENTITY
@@ -74,7 +74,17 @@ class Transforms:
                 cameras.append(OtherCamera(number, frame, to_first @ pose @ check.correction))
         return tuple(cameras)
 
+    def follow_clock(self, stamp_ns: int) -> None:
+        """TF refuses what is older than what it holds, as is all of a bag's second lap."""
+        if self._clock.tick(stamp_ns, lambda: True).kind == 'restart':
+            self._buffer.clear()
+            for transform in self._static.values():  # which newer releases clear too
+                self._buffer.set_transform_static(transform, 'posture_descriptor')
+
     def _catch_up(self) -> None:
+        for message in waiting(self._listener.tf_static_sub):
+            self._listener.static_callback(message)
+            self._static |= {item.child_frame_id: item for item in message.transforms}
         for message in waiting(self._listener.tf_sub):
             self._listener.callback(message)
 

@@ -68,6 +68,8 @@ class ViewerNode(BaseNode):
             self._markers.publish(MARKERS.marker_array(report))
 
     def _on_frame(self, frame: Frame) -> None:
+        if self._transforms:  # also while nobody looks
+            self._transforms.follow_clock(frame.stamp_ns)
         if self._overlay.get_subscription_count() and (report := self._report_of(frame)):
             image = overlay(frame, report, to_camera=self._to_camera(frame, report.scene))
             header = WRITER.header(frame.stamp_ns, frame.frame_id)

@@ -22,6 +22,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from posture_descriptor.errors import InputError
+from posture_descriptor.outputs.incidents import IncidentFeed
 from posture_descriptor.outputs.messages import OURS, MessageWriter
 from posture_descriptor.pipeline.playback import Step
 from posture_descriptor.recordings.bags.storage import STRING
@@ -33,9 +34,10 @@ TOPICS = {
     'postures': OURS + 'PostureArray',
     'posture_label': STRING,
     'posture_events': OURS + 'PostureEvent',
+    'incidents': OURS + 'IncidentArray',
 }
 UNSET = QosTime(0, 0)
-# As the node offers its events, or a subscriber that asks for that would get none.
+# As the node offers events and incidents, or a subscriber that asks for that would get none.
 LATCHED = Qos(
     QosHistory.KEEP_LAST,
     10,
@@ -86,20 +88,22 @@ class BagWriter:
                 f'{NAMESPACE}/{name}',
                 kind,
                 typestore=self._types,
-                offered_qos_profiles=[LATCHED] * (name == 'posture_events'),
+                offered_qos_profiles=[LATCHED] * (name in ('posture_events', 'incidents')),
             )
             for name, kind in TOPICS.items()
         }
         self._time_ns: int | None = None
-        self._stamp_ns: int | None = None
+        self._origin_ns, self._feed = 0, IncidentFeed()
         self._resets = self._earlier_resets = 0
 
     def write(self, result: Step) -> None:
         if result.index == 0 and self._time_ns is not None:
-            self._stamp_ns, self._earlier_resets = None, self._resets + 1
+            self._origin_ns, self._earlier_resets = self._time_ns + STEP_NS, self._resets + 1
         if result.description is None or result.report is None:
             return
-        self._advance(result.stamp_ns)
+        if self._time_ns is None:
+            self._origin_ns = max(result.stamp_ns, 0)
+        self._time_ns = self._origin_ns + round(result.report.time * 1e9)
         self._resets = self._earlier_resets + result.report.scene.resets
         scene = replace(result.report.scene, resets=self._resets)
         messages, report = self._messages, replace(result.report, scene=scene)
@@ -110,16 +114,8 @@ class BagWriter:
         self._add('posture_label', self._types.types[STRING](report.nearest_label))
         for event in report.events:
             self._add('posture_events', messages.posture_event(event, scene))
-
-    def _advance(self, stamp_ns: int) -> None:
-        """The bag's time starts at the first stamp and follows the stamps, but only forwards."""
-        if self._time_ns is None:
-            self._time_ns = max(stamp_ns, 0)
-        elif self._stamp_ns is None or stamp_ns <= self._stamp_ns:
-            self._time_ns += STEP_NS
-        else:
-            self._time_ns += stamp_ns - self._stamp_ns
-        self._stamp_ns = stamp_ns
+        if self._feed.is_due(report):
+            self._add('incidents', messages.incident_array(report))
 
     def _add(self, topic: str, message: Any) -> None:
         data = self._types.serialize_cdr(message, TOPICS[topic])

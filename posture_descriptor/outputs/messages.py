@@ -1,24 +1,30 @@
 """Between our results and the messages in msg/, for rclpy and for bag libraries alike."""
 
 from collections.abc import Callable
-from math import isfinite
-from typing import Any
+from math import isfinite, prod
+from typing import Any, get_args
 
 import numpy as np
 
 from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.errors import InputError
+from posture_descriptor.events.coverage import SHAPE, SIGNATURE
+from posture_descriptor.events.fall_detection import trouble_with
 from posture_descriptor.geometry import Pose
 from posture_descriptor.results import (
+    Coverage,
     Description,
     Descriptor,
     Event,
+    FallDetection,
     FloorSource,
+    Incident,
     Person,
     Posture,
     Report,
     Scene,
+    Status,
     Zone,
 )
 
@@ -35,9 +41,7 @@ class MessageWriter:
         self._make = make
 
     def header(self, stamp_ns: int, frame_id: str) -> Any:
-        sec, nanosec = divmod(stamp_ns, 10**9)
-        stamp = self._make('builtin_interfaces/msg/Time', sec=sec, nanosec=nanosec)
-        return self._make('std_msgs/msg/Header', stamp=stamp, frame_id=frame_id)
+        return self._make('std_msgs/msg/Header', stamp=self._time(stamp_ns), frame_id=frame_id)
 
     def point(self, x: float, y: float, z: float = 0.0) -> Any:
         return self._make('geometry_msgs/msg/Point', x=float(x), y=float(y), z=float(z))
@@ -79,6 +83,38 @@ class MessageWriter:
         return self._like(
             'PostureEvent', event, header=header, position=position, zones=list(event.zones)
         )
+
+    def coverage(self, coverage: Coverage) -> Any:
+        return self._make(
+            OURS + 'Coverage',
+            header=self.header(coverage.stamp_ns, coverage.frame_id),
+            floor_pose=self.pose(coverage.floor_pose),
+            free_space=coverage.free_space.ravel(),
+            signature=coverage.signature,
+            trouble=self._like('FallDetection', coverage.trouble),
+        )
+
+    def incident_array(self, report: Report) -> Any:
+        return self._make(
+            OURS + 'IncidentArray',
+            header=self.header(report.scene.stamp_ns, report.scene.frame_id),
+            fall_detection=self._like('FallDetection', report.fall_detection),
+            incidents=[self._incident(item) for item in report.incidents],
+        )
+
+    def _incident(self, incident: Incident) -> Any:
+        fields = vars(incident) | {
+            'position': self.point(*incident.position),
+            'seconds': float(incident.seconds),
+            'zones': list(incident.zones),
+            'raised': list(incident.raised),
+        }
+        del fields['start_ns']
+        return self._make(OURS + 'Incident', start=self._time(incident.start_ns), **fields)
+
+    def _time(self, stamp_ns: int) -> Any:
+        sec, nanosec = divmod(stamp_ns, 10**9)
+        return self._make('builtin_interfaces/msg/Time', sec=sec, nanosec=nanosec)
 
     def _like(self, name: str, result: object, **converted: Any) -> Any:
         # rclpy aborts on a NumPy bool, or on an int where a float belongs.
@@ -138,7 +174,34 @@ def read_report(message: Any) -> Report:
         Zone(m.name, tuple((p.x, p.y) for p in m.corners), m.ignored, m.resting, m.people, m.label)
         for m in message.zones
     )
-    return Report(_scene(message), tuple(message.labels), postures, zones)
+    scene = _scene(message)
+    return Report(scene, tuple(message.labels), postures, zones, fall_detection=trouble_with(scene))
+
+
+def read_coverage(m: Any) -> Coverage:
+    free_space, signature = np.asarray(m.free_space, np.uint8), np.asarray(m.signature, np.float32)
+    if (free_space.size, signature.size) != (prod(SHAPE), prod(SIGNATURE)):
+        raise InputError(f'a coverage of {free_space.size} cells does not have our layout')
+    pose = read_pose(m.floor_pose.position, m.floor_pose.orientation)
+    arrays = free_space.reshape(SHAPE), signature
+    return Coverage(stamp_ns_of(m), m.header.frame_id, pose, *arrays, _fall_detection(m.trouble))
+
+
+def read_incidents(message: Any) -> tuple[FallDetection, tuple[Incident, ...]]:
+    incidents = tuple(
+        Incident(
+            m.id, _xyz(m.position), m.start.sec * 10**9 + m.start.nanosec, m.seconds, m.cause,
+            m.in_sight, m.person_id, tuple(m.zones), tuple(m.raised),
+        )
+        for m in message.incidents
+    )  # fmt: skip
+    return _fall_detection(message.fall_detection), incidents
+
+
+def _fall_detection(m: Any) -> FallDetection:
+    if m.status not in get_args(Status):
+        raise InputError(f'the status {m.status[:40]!r} is not defined')
+    return FallDetection(m.status, m.advice)
 
 
 def read_event(m: Any) -> Event:

@@ -5,24 +5,33 @@ from math import isfinite
 from typing import Any
 
 from posture_descriptor.pipeline.playback import Step
-from posture_descriptor.results import Posture
+from posture_descriptor.results import Incident, Posture
 from posture_descriptor.storage.spreadsheet import as_text
 
 CSV_COLUMNS = (
     'recording', 'frame', 'stamp', 'status', 'floor', 'id', 'label', 'confidence', 'frame_label',
     'x', 'y', 'z', 'top_height', 'support_height', 'seen', 'cut', 'zones', 'time_on_floor',
-    'events', 'error',
+    'events', 'error', 'fall_detection',
 )  # fmt: skip
 
 
 def json_row(recording: str, result: Step) -> dict[str, Any]:
     row = {'recording': recording, 'frame': result.index, 'stamp': round(result.stamp_ns / 1e9, 6)}
     if (report := result.report) is None:
-        return row | {'status': 'unreadable', 'people': [], 'events': [], 'error': result.error}
+        return row | {
+            'status': 'unreadable',
+            'fall_detection': result.fall_detection.status,
+            'incidents': [],
+            'people': [],
+            'events': [],
+            'error': result.error,
+        }
     return row | {
         'status': 'seeing' if report.scene.seeing else 'blind',
         'floor': report.scene.floor_source,
+        'fall_detection': result.fall_detection.status,
         'people': [_person(posture) for posture in report.postures],
+        'incidents': [_incident(incident) for incident in report.incidents],
         'events': [{'type': e.type, 'id': e.person_id, 'label': e.label} for e in report.events],
     }
 
@@ -31,7 +40,7 @@ def csv_rows(recording: str, result: Step) -> Iterator[list[Any]]:
     """One for each person, or one without a person."""
     frame = json_row(recording, result)
     people: dict[Any, dict[str, Any]] = {person['id']: person for person in frame['people']}
-    # An action may end after its person has left.
+    # An action may end after its person has left, and an alarm come while they are hidden.
     people |= {e['id']: {'id': e['id']} for e in frame['events'] if e['id'] not in people}
     for key, person in (people or {None: {}}).items():
         row = frame | person | dict(zip('xyz', person.get('position', ()), strict=False))
@@ -58,6 +67,16 @@ def _person(posture: Posture) -> dict[str, Any]:
         'cut': bool(person.cut),
         'zones': list(posture.zones),
         'time_on_floor': _rounded(posture.time_on_floor),
+    }
+
+
+def _incident(incident: Incident) -> dict[str, Any]:
+    return {
+        'position': [_rounded(value) for value in incident.position],
+        'start': round(incident.start_ns / 1e9, 6),
+        'seconds': _rounded(incident.seconds),
+        'cause': incident.cause,
+        'in_sight': incident.in_sight,
     }
 
 

@@ -1,5 +1,6 @@
 """Who did what when, in a few lines however long the recording."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from heapq import heappush, heappushpop
 
@@ -33,27 +34,26 @@ class _Shortlist:
 
 
 class Timeline:
-    """Times are seconds from the first frame, and run on where the stamps step back."""
+    """Times are steady seconds from the first frame."""
 
     def __init__(self, recording: str) -> None:
         self._recording = recording
-        self._frames = self._most_people = self._floorless = 0
-        self._time, self._stamp_ns = 0.0, 0
-        self._is_started = False
+        self._frames = self._most_people = 0
+        self._time = 0.0
+        self._statuses: Counter[str] = Counter()
+        self._advice: dict[str, str] = {}
         self._open: dict[tuple[int, int], _Line] = {}
         self._postures, self._alarms, self._actions = _Shortlist(), _Shortlist(), _Shortlist()
 
     def add(self, result: Step) -> None:
         self._frames += 1
+        self._statuses[result.fall_detection.status] += 1
+        self._advice[result.fall_detection.status] = result.fall_detection.advice
         if result.report is None:
             return
-        step = (result.stamp_ns - self._stamp_ns) / 1e9 if self._is_started else 0.0
-        if not -LONGEST_GAP < step < 0:  # not merely a late frame
-            self._time, self._stamp_ns = self._time + max(step, 0), result.stamp_ns
-        self._is_started = True
+        step, self._time = result.report.time - self._time, result.report.time
         self._most_people = max(self._most_people, len(result.report.postures))
-        self._floorless += result.report.scene.seeing and not result.report.judges_falls
-        self._follow(result.report, LONGEST_GAP + max(step, 0))
+        self._follow(result.report, LONGEST_GAP + step)
         for event in result.report.events:
             what = f'person {event.person_id}'
             if event.type == 'action':
@@ -76,8 +76,9 @@ class Timeline:
             rows.append(f'{f"{line.start:.1f} {until}".strip():>18} s  {line.text}')
         if left_out := sum(kept.left_out for kept in lists):
             rows.append(f'{"":22}and {left_out} more')
-        if self._floorless:
-            rows.append(f'{"":22}falls not judged in {self._floorless} frames: no floor in view')
+        for status, count in self._statuses.most_common():
+            advice = self._advice[status]
+            rows.append(f'fall_detection is {status} in {count} frames{advice and ": "}{advice}')
         return '\n'.join(rows)
 
     def _follow(self, report: Report, patience: float) -> None:

@@ -1,19 +1,27 @@
 """The second pipeline stage: descriptors in, labels and events out."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
+from posture_descriptor.clock import LONGEST_GAP, Clock
 from posture_descriptor.errors import InputError
-from posture_descriptor.events.falls import FallDetector
+from posture_descriptor.events.bodies import Body
+from posture_descriptor.events.fall_detection import FallDetectionMonitor
+from posture_descriptor.events.incident_state import IncidentState
+from posture_descriptor.events.incidents import Incidents, Moment
+from posture_descriptor.events.places import Sight
+from posture_descriptor.events.stance import stance_probabilities
 from posture_descriptor.events.zones import Zones
 from posture_descriptor.people.tracks import ID_KEPT_FOR
 from posture_descriptor.postures.model import Model
 from posture_descriptor.postures.smoothing import LabelSmoother
 from posture_descriptor.results import (
+    UNKNOWN,
+    WATCHING,
     Description,
-    Descriptor,
     Event,
     EventType,
     Person,
@@ -27,119 +35,173 @@ from posture_descriptor.sequences.spotting import Spotter
 from posture_descriptor.settings import ClassifySettings
 
 SURE_FROM = 60  # points; with fewer, the model's confidence is discounted
-RESTART = 0.45  # seconds back in time
+GONE_AFTER = 0.9  # seconds unseen, by when the coverage shows the place without them
+RESUMED_WITHIN = 5.0  # seconds of a sound view, which may at first be blocked by someone
 
 
 @dataclass
 class _Track:
     smoother: LabelSmoother
     spotter: Spotter | None
-    detector: FallDetector = field(default_factory=FallDetector)
     zones: list[Zone] = field(default_factory=list)
-    stamp: float = 0.0
+    label: str = UNKNOWN  # the last one that was known
+    time: float = 0.0
 
 
 class Classifier:
-    def __init__(self, model: Model, settings: ClassifySettings | None = None) -> None:
-        self.model = model
-        self._settings = settings or ClassifySettings()
-        self._zones = Zones(self._settings)
-        self._actions = None
-        if self._settings.action_model:
-            self._actions = ActionModel.load(self._settings.action_model)
+    def __init__(
+        self,
+        model: Model,
+        settings: ClassifySettings | None = None,
+        saved: IncidentState | None = None,
+    ) -> None:
+        """`saved` is an earlier `state()`, which is taken up if the view is the same."""
+        self._saved = saved if saved and saved.incidents else None
+        self._saved_waits = 0.0
+        self._clock, self._monitor, self._incidents = Clock(), FallDetectionMonitor(), Incidents()
+        self._bodies: dict[int, Body] = {}
+        self._last: tuple[Report, Sight] | None = None
+        self.configure(model, settings or ClassifySettings())
+
+    def configure(self, model: Model, settings: ClassifySettings) -> None:
+        """Labels start afresh, and incidents go on. On an error nothing changes."""
+        zones, actions = Zones(settings), None
+        if settings.action_model:
+            actions = ActionModel.load(settings.action_model)
             check_action_grid(model.grid)
-        self._people: dict[int, _Track] = {}
-        self._scene: Scene | None = None
+        self.model, self._settings, self._zones, self._actions = model, settings, zones, actions
+        self._tracks: dict[int, _Track] = {}
+
+    def state(self) -> IncidentState | None:
+        """What is worth keeping across a restart."""
+        if self._last is None or (self._saved and not self._incidents.open):
+            return self._saved
+        report, sight = self._last
+        incidents = tuple(map(copy, self._incidents.open))
+        return IncidentState(report.scene.stamp_ns, sight.place(np.zeros(2)), incidents)
 
     def classify(self, description: Description) -> Report:
         self.model.check_grid(description.grid)
-        scene = description.scene
-        probabilities = self._probabilities(description.descriptors)
-        self._forget(scene)
-        postures: list[Posture] = []
-        events: list[Event] = []
-        for descriptor, chances in zip(description.descriptors, probabilities, strict=True):
-            track = self._track(descriptor.person, scene)
-            if not any(zone.ignored for zone in track.zones):
-                posture = self._posture(descriptor.person, chances, track)
-                events += self._events(posture, track, scene)
-                events += _actions(posture, descriptor.occupancy, track)
-                time_on_floor = track.detector.time_on_floor(scene.stamp)
-                postures.append(replace(posture, time_on_floor=time_on_floor))
-        zones = self._zones.occupied_by(postures)
-        return Report(scene, self.model.labels, tuple(postures), zones, tuple(events))
+        scene, cells, before = description.scene, _occupancies(description), self._clock.time
+        is_reset = self._last is not None and self._last[0].scene.resets != scene.resets
+        now, kind = self._clock.tick(scene.stamp_ns, lambda: is_reset)
+        if kind == 'late' and self._last and not is_reset:
+            return replace(self._last[0], scene=scene, events=())
+        if kind == 'restart':
+            self._incidents, self._monitor = Incidents(), FallDetectionMonitor()
+        self._forget(before, is_reset)
+        postures, events = self._label(description, cells, now)
+        sight = Sight(scene, description.coverage)
+        self._resume(description, sight, now - before)
+        seen = self._see(postures, cells, sight, kind == 'jump')
+        vanished = [b for b in self._bodies.values() if before < b.seen_at + GONE_AFTER <= now]
+        moment = Moment(scene.stamp_ns, now, now - before, seen, vanished, sight)
+        events += self._incidents.update(
+            moment, self._settings.on_floor_after, self._zones.is_lying_normal_at
+        )
+        seconds = {item.person: item.facts.seconds for item in self._incidents.open}
+        timed = [replace(p, time_on_floor=seconds.get(p.person.id, 0.0)) for p in postures.values()]
+        trouble = description.coverage.trouble if description.coverage else WATCHING
+        report = Report(
+            scene,
+            self.model.labels,
+            tuple(timed),
+            self._zones.occupied_by(timed),
+            tuple(events),
+            tuple(item.facts for item in self._incidents.open),
+            self._monitor.update(scene, trouble, self._clock),
+            now,
+        )
+        self._last = report, sight
+        return report
 
-    def _probabilities(self, descriptors: tuple[Descriptor, ...]) -> Array:
-        """People x labels, in one batch, so that the model's weights are read once a frame."""
-        if not descriptors:
-            return np.empty((0, len(self.model.labels)))
-        cells = np.array([item.occupancy for item in descriptors])
-        sound = (cells.min((1, 2, 3)) >= 0) & (abs(cells.sum((1, 2, 3)) - 1) < 0.01)
-        if not sound.all():
-            person = descriptors[int(sound.argmin())].person
-            raise InputError(f'the occupancy of person {person.id} is not shares that sum to 1')
-        return self.model.probabilities(cells)
+    def _forget(self, last_time: float, is_reset: bool) -> None:
+        """By the last frame, not this one: nobody has left merely because the camera paused."""
+        oldest = np.inf if is_reset else last_time - ID_KEPT_FOR
+        self._tracks = {key: item for key, item in self._tracks.items() if item.time >= oldest}
+        self._bodies = {key: item for key, item in self._bodies.items() if item.seen_at >= oldest}
+        if is_reset:
+            self._incidents.forget_ids()
 
-    def _forget(self, scene: Scene) -> None:
-        last, self._scene = self._scene, scene
-        if last is None or last.resets != scene.resets or scene.stamp < last.stamp - RESTART:
-            self._people.clear()
-        else:
-            self._people = {
-                key: track
-                for key, track in self._people.items()
-                if last.stamp - track.stamp <= ID_KEPT_FOR
-            }
+    def _resume(self, description: Description, sight: Sight, elapsed: float) -> None:
+        saved, coverage = self._saved, description.coverage
+        if saved is None or coverage is None or not description.scene.seeing:
+            return
+        self._saved_waits += elapsed
+        if saved.applies_to(sight.place(np.zeros(2)), coverage):
+            missed = (description.scene.stamp_ns - saved.stamp_ns) / 1e9 - elapsed
+            self._incidents.resume(saved.incidents, missed if 0 < missed < 6 * LONGEST_GAP else 0.0)
+            self._saved = None
+        elif self._saved_waits > RESUMED_WITHIN:
+            self._saved = None
 
-    def _track(self, person: Person, scene: Scene) -> _Track:
-        if person.id not in self._people:
+    def _label(
+        self, description: Description, cells: Array, now: float
+    ) -> tuple[dict[int, Posture], list[Event]]:
+        """By index into the descriptors, without those in ignored zones."""
+        postures, events = {}, []
+        # In one batch, so that the model's weights are read once a frame.
+        for index, chances in enumerate(self.model.probabilities(cells) if len(cells) else ()):
+            person = description.descriptors[index].person
+            track = self._track(person, description.scene, now)
+            if any(zone.ignored for zone in track.zones):
+                continue
+            postures[index] = posture = self._posture(person, chances, track)
+            if posture.label not in (UNKNOWN, track.label):
+                change = posture.label, posture.confidence
+                events.append(_event('posture_changed', posture, *change, track.label))
+                track.label = posture.label
+            for action in track.spotter.update(cells[index], now) if track.spotter else ():
+                events.append(_event('action', posture, *action, posture.label))
+        return postures, events
+
+    def _track(self, person: Person, scene: Scene, now: float) -> _Track:
+        if person.id not in self._tracks:
+            smoother = LabelSmoother(self.model.labels, self._settings)
             spotter = Spotter(self._actions) if self._actions else None
-            self._people[person.id] = _Track(
-                LabelSmoother(self.model.labels, self._settings), spotter
-            )
-        track = self._people[person.id]
+            self._tracks[person.id] = _Track(smoother, spotter)
+        track = self._tracks[person.id]
         x, y, _ = person.position if scene.fixed else person.cylinder.base
-        track.zones, track.stamp = self._zones.around(x, y, track.zones), scene.stamp
+        track.zones, track.time = self._zones.around(x, y, track.zones), now
         return track
 
     def _posture(self, person: Person, chances: Array, track: _Track) -> Posture:
         frame_label = self.model.labels[int(chances.argmax())]
         if person.seen and person.point_count < SURE_FROM:
             chances = chances * (person.point_count / SURE_FROM)
-        label, confidence = track.smoother.update(chances, track.stamp)
+        label, confidence = track.smoother.update(chances, track.time)
         return Posture(person, label, confidence, frame_label, tuple(z.name for z in track.zones))
 
-    def _events(self, posture: Posture, track: _Track, scene: Scene) -> list[Event]:
-        person, detector = posture.person, track.detector
-        previous = detector.last_label
-        types: list[EventType] = (
-            ['posture_changed'] if detector.label_changed(posture.label) else []
-        )
-        if scene.floor_source == 'assumed':
-            detector.descent.forget()
-        elif person.seen:
-            height = float(scene.floor_pose.inverse.apply(np.array(person.position))[2])
-            resting = any(zone.resting for zone in track.zones)
-            types += detector.update(
-                posture, height, scene.stamp, resting, self._settings.on_floor_after
-            )
-        return [
-            Event(
-                kind,
-                person.id,
-                posture.label,
-                previous,
-                posture.confidence,
-                person.position,
-                posture.zones,
-            )
-            for kind in types
-        ]
+    def _see(
+        self, postures: dict[int, Posture], cells: Array, sight: Sight, after_a_jump: bool
+    ) -> dict[int, Body]:
+        """Those whose height above the floor is known, by id."""
+        indices = [index for index, posture in postures.items() if posture.person.seen]
+        if sight.scene.floor_source == 'assumed':
+            self._bodies = {}
+            return {}
+        seen, now = {}, self._clock.time
+        stances = stance_probabilities(cells[indices]) if indices else ()
+        for index, chances in zip(indices, stances, strict=True):
+            posture = postures[index]
+            key = posture.person.id
+            seen[key] = self._bodies[key] = self._bodies.get(key) or Body(posture, now)
+            seen[key].see(posture, chances, sight, now, after_a_jump=after_a_jump)
+        return seen
 
 
-def _actions(posture: Posture, occupancy: Array, track: _Track) -> list[Event]:
-    person, spotter = posture.person, track.spotter
-    return [
-        Event('action', person.id, label, posture.label, confidence, person.position, posture.zones)
-        for label, confidence in (spotter.update(occupancy, track.stamp) if spotter else ())
-    ]
+def _occupancies(description: Description) -> Array:
+    cells = np.array([item.occupancy for item in description.descriptors], np.float32)
+    cells = cells.reshape(-1, *description.grid.shape)
+    sound = (cells.min((1, 2, 3), initial=0) >= 0) & (abs(cells.sum((1, 2, 3)) - 1) < 0.01)
+    if not sound.all():
+        person = description.descriptors[int(sound.argmin())].person
+        raise InputError(f'the occupancy of person {person.id} is not shares that sum to 1')
+    return cells
+
+
+def _event(
+    kind: EventType, posture: Posture, label: str, confidence: float, previous: str
+) -> Event:
+    person = posture.person
+    return Event(kind, person.id, label, previous, confidence, person.position, posture.zones)

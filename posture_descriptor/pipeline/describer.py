@@ -4,10 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from math import hypot
 
+import numpy as np
+
 from posture_descriptor.arrays import Array
+from posture_descriptor.clock import Clock
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Cylinder, Grid, occupancy
-from posture_descriptor.floor.given import GivenFloor
+from posture_descriptor.floor.given import GivenFloorCheck
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.people.cameras import Body, merged
@@ -18,11 +21,14 @@ from posture_descriptor.people.measures import top_and_support
 from posture_descriptor.people.segmented import SegmentedFinder
 from posture_descriptor.people.segmenter import floor_in
 from posture_descriptor.people.tracks import Track, Tracker
+from posture_descriptor.pipeline.room_state import RoomState
+from posture_descriptor.pipeline.view_monitor import Look, ViewMonitor
 from posture_descriptor.results import Description, Descriptor, Person, Scene
 from posture_descriptor.settings import DescribeSettings
 
-LATE_NS = 450_000_000  # a frame that steps back less than this is late; more, and time restarted
 PREDICTED_FOR = 0.65  # seconds that a hidden person is still reported
+RESUMED_WITHIN = 3.0  # seconds, since a camera's first frames are often poor
+IN_MILLIMETRES = 'the depth is float but cannot be metres, so its unit is taken to be a millimetre'
 
 
 @dataclass(frozen=True)
@@ -47,17 +53,21 @@ UNMOUNTED = Mounting()
 
 
 class Describer:
-    def __init__(self, grid: Grid, settings: DescribeSettings | None = None) -> None:
+    def __init__(
+        self, grid: Grid, settings: DescribeSettings | None = None, saved: RoomState | None = None
+    ) -> None:
+        """`saved` is an earlier `state()`, which is taken up if the view is the same."""
         self.grid = grid
         self._settings = settings = settings or DescribeSettings()
         self._given = None
         if settings.camera_height:
-            self._given = GivenFloor(
-                Floor.under(settings.camera_height, settings.camera_pitch, settings.camera_roll),
-                floor_in,
+            self._given = Floor.under(
+                settings.camera_height, settings.camera_pitch, settings.camera_roll
             )
+        self._clock = Clock()
         self._resets = -1
         self.reset()
+        self._saved = None if settings.segmented else saved
 
     def reset(self) -> None:
         """Forget the people, the room and the floor."""
@@ -66,12 +76,20 @@ class Describer:
         )
         self._mask_finder: MaskFinder | None = None
         self._tracker = Tracker()
+        self._given_check = GivenFloorCheck(floor_in)
+        self._monitor = ViewMonitor(segmented=self._settings.segmented)
+        self._first: Frame | None = None  # since the stamps last broke off
         self._last: Description | None = None
+        self._view: View | None = None  # the first camera's last that was not blind
+        self._saved = None
         self._last_seen: dict[Track, Descriptor] = {}
         self._resets += 1
 
-    def is_late(self, stamp_ns: int) -> bool:
-        return self._last is not None and 0 < self._last.scene.stamp_ns - stamp_ns < LATE_NS
+    def state(self) -> RoomState | None:
+        """What is worth keeping across a restart."""
+        if self._saved or self._view is None or self._view.floor_source == 'assumed':
+            return self._saved
+        return RoomState.of(self._view)
 
     def describe(
         self,
@@ -82,35 +100,83 @@ class Describer:
     ) -> Description:
         """`mask` is from the user's own detector: 0 is nobody, and each other value is one person,
         or several who are apart. A late frame changes nothing, and gets the last answer again."""
-        if self._last and self.is_late(frame.stamp_ns):
-            return replace(self._last, scene=replace(self._last.scene, stamp_ns=frame.stamp_ns))
-        if self._last and frame.stamp_ns < self._last.scene.stamp_ns:
+        before, stamp_ns = self._clock.time, frame.stamp_ns
+        now, kind = self._clock.tick(stamp_ns, lambda: self._is_new_scene(frame))
+        if kind == 'late' and self._last:
+            return replace(
+                self._last, scene=replace(self._last.scene, stamp_ns=stamp_ns), late=True
+            )
+        if kind == 'restart':
             self.reset()
-
-        checked = self._given and not mounting.floor and not self._settings.segmented
-        warnings = self._given.check(frame) if self._given and checked else ()
-        view = self._find(
-            frame, mounting.floor or (self._given.floor if self._given else None), mask
-        )
-        looks = [(other, self._look(other, view)) for other in others]
-        view = _with_any_floor(view, looks)
-        camera_pose = view.floor.camera_pose
-        views = [(0, view, camera_pose), *((o.number, v, camera_pose @ o.pose) for o, v in looks)]
+        if self._first is None or kind == 'jump':
+            self._first = replace(frame, depth=frame.depth.copy())
+        warnings = [IN_MILLIMETRES] if frame.is_in_float_millimetres else []
+        # From here on, stamps are steady time.
+        frame = replace(frame, stamp_ns=round(now * 1e9))
+        self._resume(frame, now)
+        given = mounting.floor or self._given
+        is_checked = not self._settings.segmented
+        if given and is_checked and (objection := self._given_check.objection(given, frame, now)):
+            given = None
+            warnings.append(objection)
+        looks = self._look(frame, given, others, mask)
+        camera_pose = looks[0].pose
         scene = Scene(
-            frame.stamp_ns,
+            stamp_ns,
             mounting.fixed_frame or frame.frame_id,
-            any(view.seeing for _, view, _ in views),
+            any(look.view.seeing for look in looks),
             mounting.pose @ camera_pose.inverse,
-            view.floor_source,
+            looks[0].view.floor_source,
             self._resets,
             bool(mounting.fixed_frame),
         )
-        descriptors, points = self._follow(merged(views), scene, frame, camera_pose)
+        bodies = merged([(look.number, look.view, look.pose) for look in looks])
+        descriptors, points = self._follow(bodies, scene, frame, camera_pose, now - before)
         descriptors.sort(key=lambda item: hypot(*item.person.cylinder.base[:2]))
+        coverage = self._monitor.coverage(looks, scene, now)
         self._last = Description(
-            scene, self.grid, tuple(descriptors), points, camera_pose, warnings
+            scene,
+            self.grid,
+            tuple(descriptors),
+            coverage,
+            points,
+            camera_pose,
+            tuple(warnings),
         )
         return self._last
+
+    def _is_new_scene(self, frame: Frame) -> bool:
+        """For a frame whose stamp steps back: whether a recording has started again."""
+        first = self._first
+        if first and frame.stamp_ns <= first.stamp_ns and np.array_equal(first.depth, frame.depth):
+            return True
+        return self._view is not None and RoomState.of(self._view).is_left_by_all(frame, self._settings.segmented)
+
+    def _resume(self, frame: Frame, now: float) -> None:
+        saved, finder = self._saved, self._finders[0]
+        if saved and isinstance(finder, RoomFinder) and saved.shows_in(frame):
+            self._finders[0] = finder = RoomFinder()
+            finder.resume(frame, saved.floor, saved.who_stayed(frame))
+            self._saved = None
+        elif now > RESUMED_WITHIN and self._view:
+            self._saved = None
+
+    def _look(
+        self, frame: Frame, given: Floor | None, others: tuple[OtherCamera, ...], mask: Array | None
+    ) -> list[Look]:
+        first, further = self._find(frame, given, mask), []
+        for other in others:
+            pose = first.floor.camera_pose @ other.pose
+            floor = None if first.floor_source == 'assumed' else Floor.beneath(pose)
+            steady = replace(other.frame, stamp_ns=frame.stamp_ns)
+            further.append((other, self._finders[other.number].find(steady, floor)))
+        first = _with_any_floor(first, further)
+        self._view = first if first.seeing else self._view
+        pose = first.floor.camera_pose
+        return [
+            Look(0, frame, first, pose),
+            *(Look(other.number, other.frame, view, pose @ other.pose) for other, view in further),
+        ]
 
     def _find(self, frame: Frame, floor: Floor | None, mask: Array | None) -> View:
         if mask is None:
@@ -118,20 +184,15 @@ class Describer:
         self._mask_finder = self._mask_finder or MaskFinder()
         return self._mask_finder.find(frame, floor, mask)
 
-    def _look(self, other: OtherCamera, first: View) -> View:
-        pose = first.floor.camera_pose @ other.pose
-        floor = None if first.floor_source == 'assumed' else Floor.beneath(pose)
-        return self._finders[other.number].find(other.frame, floor)
-
     def _follow(
-        self, bodies: list[Body], scene: Scene, frame: Frame, camera_pose: Pose
+        self, bodies: list[Body], scene: Scene, frame: Frame, camera_pose: Pose, elapsed: float
     ) -> tuple[list[Descriptor], dict[int, Array]]:
+        now = frame.stamp_ns / 1e9
         # Tracks live in the fixed frame if there is one, so that the robot's motion is not theirs.
         to_tracking = scene.floor_pose if scene.fixed else IDENTITY
         to_reported = IDENTITY if scene.fixed else scene.floor_pose
         centres = [to_tracking.apply(body.centroid) for body in bodies]
-        tracks = self._tracker.update(centres, [body.keys for body in bodies], scene.stamp)
-        elapsed = scene.stamp - self._last.scene.stamp if self._last else 0.0
+        tracks = self._tracker.update(centres, [body.keys for body in bodies], now)
         points = {track.id: body.points for track, body in zip(tracks, bodies, strict=True)}
 
         described = {}
@@ -142,12 +203,12 @@ class Describer:
         hidden = {
             track: last
             for track, last in self._last_seen.items()
-            if track not in described and scene.stamp - track.last_seen < PREDICTED_FOR
-            and is_hidden(frame, to_camera.apply(track.expected(scene.stamp)))
+            if track not in described and now - track.last_seen < PREDICTED_FOR
+            and is_hidden(frame, to_camera.apply(track.expected(now)))
         }  # fmt: skip
         self._last_seen = hidden | described
         predicted = [
-            _predicted(last, to_reported.apply(track.expected(scene.stamp)), scene.floor_pose)
+            _predicted(last, to_reported.apply(track.expected(now)), scene.floor_pose)
             for track, last in hidden.items()
         ]
         return [*described.values(), *predicted] if scene.seeing else [], points

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from posture_descriptor.arrays import Array
+from posture_descriptor.clock import Clock
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.errors import InputError
@@ -63,20 +64,19 @@ class Performance(DescriptorSequence):
         cls, steps: Iterable[Step], person: int | None, with_points: bool
     ) -> 'Performance':
         people: dict[int, list[_Row]] = defaultdict(list)
-        first = last = None
+        clock, last = Clock(), None
         for step in steps:
             check_length(step.index + 1)
             if (description := step.description) is None:
                 continue
             scene = description.scene
-            first = first or scene
             if last and scene.resets != last.resets:
                 raise InputError(
                     f'time starts again at frame {step.index}: cut the recording there'
                 )
-            if last and scene.stamp_ns <= last.stamp_ns:
+            last, (time, kind) = scene, clock.tick(scene.stamp_ns)
+            if kind in ('late', 'repeated'):
                 continue
-            last, time = scene, (scene.stamp_ns - first.stamp_ns) / 1e9
             points = _points(description, step.frame) if with_points and step.frame else {}
             for item in description.descriptors:
                 who = item.person

@@ -22,10 +22,6 @@ class TopicStatistics:
     def silence(self) -> float:
         return monotonic() - self.heard
 
-    @property
-    def stamps_stand_still(self) -> bool:
-        return len(self._gaps) == self._gaps.maxlen and not any(self._gaps)
-
     def resume(self) -> None:
         """After a pause of our own, which is neither silence nor loss."""
         self.heard, self._stamp_ns = monotonic(), None

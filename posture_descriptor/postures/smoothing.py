@@ -14,13 +14,12 @@ class LabelSmoother:
     def __init__(self, labels: tuple[str, ...], settings: ClassifySettings) -> None:
         self._labels, self._settings = labels, settings
         self._smoothed: Array | None = None
-        self._stamp = 0.0
+        self._time = 0.0
         self._current: int | None = None
 
-    def update(self, probabilities: Array, stamp: float) -> tuple[str, float]:
+    def update(self, probabilities: Array, time: float) -> tuple[str, float]:
         """The label and its confidence; for `unknown`, the confidence of the best guess."""
-        # A camera that repeats its stamp must not freeze the label.
-        elapsed, self._stamp = abs(stamp - self._stamp) or 0.03, stamp
+        elapsed, self._time = time - self._time, time
         if self._smoothed is not None and self._settings.steadying:
             kept = exp(-elapsed / self._settings.steadying)
             probabilities = kept * self._smoothed + (1 - kept) * probabilities

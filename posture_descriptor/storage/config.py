@@ -1,13 +1,12 @@
 """Reads the nodes' parameter file, so that commands can share it."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from posture_descriptor.errors import InputError
-from posture_descriptor.settings import Settings, checked
+from posture_descriptor.settings import all_settings, checked
 from posture_descriptor.storage.yaml_files import read_yaml
 
 NODES = ('descriptor_node', 'classifier_node', 'mqtt_node', 'viewer_node', 'player_node')
@@ -24,7 +23,7 @@ def read_config(path: Path) -> dict[str, Any]:
 
 
 def _parameters(tree: Any) -> dict[str, Any]:
-    known = {item.name: item for group in Settings.__subclasses__() for item in fields(group)}
+    known = all_settings()
     shared: dict[str, Any] = {}
     named: dict[str, Any] = {}
     sections = [item for item in _sections(tree) if _is_ours(*item, list(known))]

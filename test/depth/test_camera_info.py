@@ -51,7 +51,7 @@ def test_k_serves_when_p_is_zero():
 @pytest.mark.parametrize(
     'changes',
     [
-        {'k': [0] * 9},
+        {'k': [0] * 9, 'p': [0] * 12},
         {'k': [np.nan] * 9},
         {'k': np.eye(3).ravel()},
         {'k': [1e200] * 9},
@@ -63,6 +63,10 @@ def test_k_serves_when_p_is_zero():
 def test_an_uncalibrated_camera_is_refused(changes):
     with pytest.raises(InputError):
         camera_from_info(info(CAMERA, **changes))
+
+
+def test_p_stands_in_for_an_empty_k():
+    assert camera_from_info(info(CAMERA, k=[0] * 9)).matrix == pytest.approx(CAMERA.matrix)
 
 
 @pytest.mark.parametrize(('terms', 'is_fisheye'), [(4, True), (5, True), (8, False)])

@@ -73,10 +73,12 @@ def test_lying_down_slowly_is_no_fall_but_counts_as_on_the_floor():
     assert seen[-1].postures[0].time_on_floor == 0
 
 
-def test_a_gap_in_the_frames_is_no_fall():
-    seen = reports(a_fall()[:8] + a_fall()[18:])
+@pytest.mark.parametrize(('gap', 'raised'), [(1, ['fall']), (2.5, ['fall']), (6, []), (3600, [])])
+def test_upright_before_a_gap_and_down_after_it_is_a_fall_if_the_gap_is_short(gap, raised):
+    stamps = np.r_[0:0.75:0.1, 0.7 + gap + np.arange(14) / 10]
+    seen = reports(restamped(a_fall()[:8] + a_fall()[18:], stamps))
     assert labels(seen[-1]) == ['lying']
-    assert alarms(seen) == {}
+    assert list(alarms(seen)) == raised
 
 
 def test_a_looping_clip_gives_the_same_labels_and_no_fall_at_the_seam():

@@ -88,13 +88,6 @@ def test_the_floor_does_not_drift_while_a_camera_keeps_turning():
     assert (worst < (0.06, 1.5)).all()
 
 
-@pytest.mark.parametrize(('height', 'pitch', 'wrong'), [(1.62, 14.5, 0), (1.8, 14, 1), (1.6, 0, 1)])
-def test_a_given_floor_that_the_depth_contradicts_is_complained_of(height, pitch, wrong):
-    describer = Describer(Grid(), DescribeSettings(camera_height=height, camera_pitch=pitch))
-    warnings = describer.describe(rendered(things=living_room(), seconds=0.1)[0]).warnings
-    assert ('camera_height 1.60 and camera_pitch 1' in ''.join(warnings)) == bool(wrong)
-
-
 @pytest.mark.parametrize('pitch', [0, 14, 25])
 def test_a_bare_room_is_not_taken_to_be_upside_down(pitch):
     viewpoint = replace(WALL, position=(0, 0, 1.2), pitch=pitch)

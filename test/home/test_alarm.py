@@ -110,7 +110,9 @@ def test_junk_on_the_broker_or_a_lost_folder_does_not_stop_the_alarm(broker, sta
     watcher.expect(ON)
 
 
-def test_an_unusable_state_folder_is_refused_at_the_start(start, tmp_path):
+def test_an_unusable_state_folder_is_a_warning_and_the_alarm_still_rings(broker, start, tmp_path):
     (tmp_path / 'file').touch()
-    with pytest.raises(InputError, match='set state_folder'):
-        start(state_folder=str(tmp_path / 'file'))
+    watcher, bridge = broker.watcher(), start(state_folder=str(tmp_path / 'file'))
+    assert 'check state_folder' in bridge.disk_problem
+    bridge.event(event())
+    watcher.expect({'alarm': 'ON'})

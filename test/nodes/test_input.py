@@ -21,7 +21,7 @@ from posture_descriptor.msg import DescriptorArray
 @pytest.fixture(scope='module')
 def rig():
     with Graph() as graph:
-        yield Rig(graph, **SEGMENTED)
+        yield Rig(graph, queue_size=8, **SEGMENTED)
 
 
 def assert_as_offline(live):
@@ -95,7 +95,7 @@ def test_a_new_size_with_stale_info_is_rescaled_and_another_shape_is_refused(rig
 
 def test_uncalibrated_info_does_not_replace_good_info(rig):
     image, info = drivers.plain(scene()[0])
-    info.k = info.k * 0
+    info.k, info.p = info.k * 0, info.p * 0
     assert rig.connect().ask(image, info).nearest_label == 'standing'
 
 

@@ -4,6 +4,7 @@ Actor(at=(3, 0)).stay(1).walk_to((2, 1)).become('crouching').stay(2).fall().stay
 """
 
 from bisect import bisect_right
+from itertools import pairwise
 from math import atan2, degrees
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from posture_descriptor.arrays import Array
 from training.simulator.body import Body
 from training.simulator.figures import BETWEEN, Figure, put_down
 from training.simulator.poses import walking
-from training.simulator.shapes import Vector
+from training.simulator.shapes import Vector, turn
 from training.simulator.skeleton import Pose
 
 STRIDE = 0.75  # two steps, as a share of stature
@@ -43,28 +44,52 @@ POSES = {
 class _Key(NamedTuple):
     time: float
     label: str
+    pose: Pose
     place: Array  # under the pelvis, at the height of what carries the body
     heading: float
     motion: str = 'smooth'  # how the actor got here: smooth, walk or fall
 
 
 class Actor:
-    """Times are seconds and headings degrees. A place is x, y and perhaps the height of a bed."""
+    """Times are seconds and headings degrees. A place is x, y and perhaps the height of a bed.
+    A `pose` stands in for the posture's usual one."""
 
     def __init__(
         self,
         at: Vector = (3, 0),
         heading: float = 180,
         posture: str = 'standing',
-        stature: float = 1.75,
+        stature: float | None = 1.75,
         seed: int = 0,
+        pose: Pose | None = None,
     ) -> None:
         self._body = Body(np.random.default_rng(seed), stature)
-        self._keys = [_Key(0, posture, _place(at), heading)]
+        self._keys = [_Key(0, posture, pose or POSES[posture], _place(at), heading)]
 
     @property
     def duration(self) -> float:
         return self._keys[-1].time
+
+    @property
+    def stature(self) -> float:
+        return self._body.stature
+
+    @property
+    def place(self) -> Array:
+        """Where the script has got to."""
+        return self._keys[-1].place
+
+    @property
+    def ahead(self) -> Array:
+        return turn('z', self._keys[-1].heading)[:, 0]
+
+    def is_moving(self, start: float, end: float) -> bool:
+        """At any time between the two."""
+        return any(
+            a.time < end and start < b.time
+            and (a.pose is not b.pose or a.place is not b.place or a.heading != b.heading)
+            for a, b in pairwise(self._keys)
+        )  # fmt: skip
 
     def stay(self, seconds: float) -> 'Actor':
         return self._then(seconds)
@@ -76,16 +101,22 @@ class Actor:
     def walk_to(self, place: Vector, speed: float = 1.0) -> 'Actor':
         x, y, _ = _place(place) - self._keys[-1].place
         self.face(degrees(atan2(y, x)), 0.25)
-        return self._then(np.hypot(x, y) / speed, 'walk', label='standing', place=_place(place))
+        return self._then(
+            np.hypot(x, y) / speed, 'walk', label='standing', pose=Pose(), place=_place(place)
+        )
 
-    def become(self, posture: str, seconds: float = 1.0, at: Vector | None = None) -> 'Actor':
+    def become(
+        self, posture: str, seconds: float = 1.0, at: Vector | None = None, pose: Pose | None = None
+    ) -> 'Actor':
         place = self._keys[-1].place if at is None else _place(at)
-        return self._then(seconds, label=posture, place=place)
+        return self._then(seconds, label=posture, pose=pose or POSES[posture], place=place)
 
-    def fall(self, seconds: float = 0.7, at: Vector | None = None) -> 'Actor':
-        """Ever faster, to lying on the floor or at the place given."""
+    def fall(
+        self, seconds: float = 0.7, at: Vector | None = None, pose: Pose | None = None
+    ) -> 'Actor':
+        """Ever faster, to lying or the pose given, on the floor or at the place given."""
         place = self._keys[-1].place * (1, 1, 0) if at is None else _place(at)
-        return self._then(seconds, 'fall', label='lying', place=place)
+        return self._then(seconds, 'fall', label='lying', pose=pose or POSES['lying'], place=place)
 
     def figure(self, time: float) -> Figure:
         """After the script's end the actor keeps still."""
@@ -93,7 +124,7 @@ class Actor:
         start, end = self._keys[index - 1], self._keys[min(index, len(self._keys) - 1)]
         share = (time - start.time) / (end.time - start.time) if end is not start else 0
         share = {'smooth': share**2 * (3 - 2 * share), 'walk': share, 'fall': share**2}[end.motion]
-        pose = POSES[start.label].towards(POSES[end.label], share)
+        pose = start.pose.towards(end.pose, share)
         if end.motion == 'walk':
             length = float(np.linalg.norm(end.place - start.place))
             stride = walking(share * length / (STRIDE * self._body.stature))

@@ -1,6 +1,6 @@
 """Renders actors (see actor.py) as a depth camera would see them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -32,16 +32,19 @@ def render_video(
     viewpoint: Viewpoint | Callable[[float], Viewpoint] = ON_A_WALL,
     seconds: float | None = None,
     fps: float = 15,
+    times: Iterable[float] | None = None,
     segmented: bool = False,
     sensor: Sensor = KINECT,
     seed: int = 0,
 ) -> Iterator[Frame]:
-    """Frames in millimetres, stamped from 0. The defaults: a bare room, for the longest script."""
+    """Frames in millimetres, stamped from 0. The defaults: a bare room, for the longest script.
+    `times` stands in for `seconds` and `fps`."""
     rng = np.random.default_rng(seed)
     room = Mesh(bare_room() if things is None else things)
-    seconds = max(actor.duration for actor in actors) if seconds is None else seconds
-    for index in range(round(seconds * fps)):
-        time = index / fps
+    if times is None:
+        seconds = max(actor.duration for actor in actors) if seconds is None else seconds
+        times = (index / fps for index in range(round(seconds * fps)))
+    for time in times:
         view = viewpoint(time) if callable(viewpoint) else viewpoint
         parts = [part for actor in actors for part in owned(actor.figure(time).parts, FIRST_PERSON)]
         parts += moving_things(time)
