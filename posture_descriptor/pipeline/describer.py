@@ -150,7 +150,9 @@ class Describer:
         first = self._first
         if first and frame.stamp_ns <= first.stamp_ns and np.array_equal(first.depth, frame.depth):
             return True
-        return self._view is not None and RoomState.of(self._view).is_left_by_all(frame, self._settings.segmented)
+        return self._view is not None and RoomState.of(self._view).is_left_by_all(
+            frame, self._settings.segmented
+        )
 
     def _resume(self, frame: Frame, now: float) -> None:
         saved, finder = self._saved, self._finders[0]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
@@ -34,6 +33,8 @@ class DescriptorSequence:
 
 def softened(occupancy: Array) -> Array:
     """Frames x cells, each of length 1. The root lifts thin limbs against the trunk."""
+    from scipy.ndimage import gaussian_filter  # slow to load, and the nodes import this file
+
     blur = np.multiply(BLUR, occupancy.shape[1:])
     mass = gaussian_filter(occupancy, (0, *blur), mode=('nearest', 'reflect', 'reflect', 'wrap'))
     return np.asarray(np.sqrt(mass, out=mass).reshape(len(mass), -1))

@@ -5,7 +5,6 @@ import pytest
 from support.rooms import BEDROOM, WALL, labels, rendered, watched
 from support.scenes import reports
 
-from posture_descriptor import Describer, DescribeSettings, Grid
 from training.demo_recording import living_room
 from training.simulator.actor import Actor
 from training.simulator.shapes import box

@@ -4,8 +4,6 @@ import shutil
 import pytest
 from support.mqtt import BASE, event, report, sent, settle, until
 
-from posture_descriptor.errors import InputError
-
 ON = {'alarm': 'ON', 'availability/alarm': 'online', 'availability/node': 'online'}
 OFF = {'alarm': 'OFF', 'availability/node': 'online'}
 
