@@ -27,6 +27,7 @@ _HOMES = {
     'train_actions': 'learning.action_training',
     'Spotter': 'sequences.spotting',
     'measure_gait': 'sequences.gait',
+    'Summary': 'sequences.summary',
     'open_recording': 'recordings',
     'DescribeSettings': 'settings',
     'ClassifySettings': 'settings',

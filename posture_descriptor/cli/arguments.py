@@ -106,6 +106,14 @@ def gait(parser: Parser) -> None:
     _following(parser)
 
 
+def summary(parser: Parser) -> None:
+    parser.add_argument('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
+    text = "As run numbers them. Default: everybody's times, added up."
+    parser.add_argument('--person', type=int, metavar='ID', help=text)
+    _outputs(parser, 'the postures, walks, rises and tests over time')
+    _reading(parser, ModelSettings, ClassifySettings)
+
+
 def _outputs(parser: Parser, picture: str, out: str = '') -> None:
     """`out` describes results that are no table for people."""
     add = parser.add_argument

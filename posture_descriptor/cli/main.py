@@ -24,6 +24,7 @@ COMMANDS = {
     'keyposes': 'find the key postures of a recording',
     'align': 'line up two performances in time',
     'actions': "name each recording's action",
+    'summary': 'add up the time in postures and zones, walks and rises from a seat',
     'gait': 'measure the walking in recordings',
 }
 

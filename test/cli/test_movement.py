@@ -1,4 +1,4 @@
-"""keyposes, align, actions and gait, and train and evaluate on actions."""
+"""keyposes, align, actions, summary and gait, and train and evaluate on actions."""
 
 import csv
 import json
@@ -7,12 +7,14 @@ from pathlib import Path
 
 import cv2
 import pytest
-from support.movements import GESTURES, gesturing, walking
+from support.movements import GESTURES, SMALL, gesturing, walking
 from support.rooms import blanked
 
 from posture_descriptor import Model
 from posture_descriptor.cli.main import main
 from posture_descriptor.recordings.npz import save_npz
+from training.simulator.chair_tests import Sitter
+from training.simulator.video import render_video
 
 
 @pytest.fixture(scope='module')
@@ -113,6 +115,27 @@ def test_gait(run):
     assert 'still.npz: too little walking' in text
 
 
+def test_summary(run):
+    sitter = Sitter((3, 0), 150).rise().stay(1)
+    save_npz(Path('=rise.npz'), list(render_video([sitter], viewpoint=SMALL, segmented=True)))
+    zone = '--zones=chair: (2, -1) (4, -1) (4, 1) (2, 1)'
+    text = run('summary =rise.npz walk.npz empty.npz --json --picture a.png', zone)
+    rise, walk, empty = map(json.loads, text.splitlines())
+    (found,) = rise['sit_to_stand']
+    assert (found['start'], found['end']) == pytest.approx(sitter.rises[0], abs=0.3)
+    assert rise['seconds']['sitting'] == pytest.approx(2.1, abs=0.3)
+    assert rise['zones'] == {'chair': rise['seconds']}
+    assert walk['speed'] == pytest.approx(walking((5, 0), 180)[0].speed, rel=0.05)
+    assert (empty['seconds'], empty['sit_to_stand']) == ({}, [])
+    assert is_colourful('a.png')
+    assert 'rises from a seat  1' in run('summary =rise.npz')
+    for _ in range(2):  # its own results may be replaced
+        run('summary =rise.npz --out a.csv', zone)
+    rows = list(csv.DictReader(Path('a.csv').read_text('utf-8').splitlines()))
+    assert {row['recording'] for row in rows} == {"'=rise.npz"}
+    assert [float(r['end']) for r in rows if r['measure'] == 'sit_to_stand'] == [found['end']]
+
+
 @pytest.mark.parametrize(
     ('words', 'message'),
     [
@@ -124,6 +147,7 @@ def test_gait(run):
         ('actions still.npz', 'give --model'),
         ('actions still.npz --model still.npz', 'no action model'),
         ('actions still.npz --model model.npz --out model.npz', 'also an input'),
+        ('summary still.npz --person 4', 'no person 4, only 1'),
         ('gait walk.npz --picture a.txt', 'must end in'),
         ('gait walk.npz --out none/a.json', 'no folder none'),
         (f'gait --picture a.png {"walk.npz " * 13}', 'up to 12 recordings'),

@@ -63,6 +63,11 @@ class Body:
         self._quirk_sizes = rng.normal(0, rng.uniform(0.001, 0.007), (6, 3))
         self._skirt = rng.uniform(0.12, 0.42) if rng.random() < 0.15 else 0.0
 
+    def without_quirks(self) -> 'Body':
+        """For a figure whose limbs must be just where its bones are."""
+        self._quirk_sizes = np.zeros_like(self._quirk_sizes)
+        return self
+
     def posed(self, pose: Pose) -> tuple[list[Part], Array]:
         """The surfaces, and the middle of the trunk, with the pelvis at the origin."""
         bones = place_bones(pose, self._shoulders, self._hips)

@@ -1,6 +1,6 @@
 """A straight walk with planted feet, whose heel strikes and step lengths are known exactly.
 
-film([Walk((5, 0), heading=180, steps=5)], segmented=True)
+render_video([Walk((5, 0), heading=180, steps=5)], segmented=True)
 """
 
 from math import acos, atan2, cos, degrees, floor, hypot, pi, radians, sin, sqrt
@@ -41,7 +41,7 @@ class Walk:
         seed: int = 0,
     ) -> None:
         rng = np.random.default_rng(seed)
-        self._body, self._step = Body(rng, stature), step
+        self._body, self._step = Body(rng, stature).without_quirks(), step
         self._at, self._turn = np.array([*at, 0.0][:3]), turn('z', heading)
         self.duration = steps * 60 / cadence
         self.speed = step * stature * cadence / 60
