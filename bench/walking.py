@@ -1,6 +1,7 @@
 """The gait part of bench.movement."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from math import cos, radians, sin
 from pathlib import Path
 
@@ -21,7 +22,6 @@ WAYS = {'towards': (180,), 'across': (90, 270)}  # headings
 LENGTH, MIDDLE = 3.0, 3.6  # metres: of a walk, and from the camera to its middle
 ASYMMETRY, PASSES = 0.1, 3
 FIRST_SEED = 2000  # the settings were chosen on lower ones
-EDGE = 0.25  # seconds at each end of a recording, in which a strike cannot show as a peak
 
 
 def random_walk(way: str, seed: int, number: int = 0) -> Walk:
@@ -62,50 +62,41 @@ def joined(passes: Sequence[Performance]) -> Performance:
     )
 
 
-def simulated(way: str, count: int, fps: float, segmented: bool) -> None:
-    """A walk that is refused stops the benchmark."""
-    errors, slips, misses, singles, wholes = [], [], 0, [], []
+def simulated(way: str, count: int, fps: float = 15) -> None:
+    """In a room. Each walker's passes make one recording of about a dozen steps."""
+    errors, indices, held, slips = [], [], [], []
     for seed in range(FIRST_SEED, FIRST_SEED + count):
         walks = [random_walk(way, seed, number) for number in range(PASSES)]
-        passes = [rendered(walk, seed, fps, segmented) for walk in walks]
-        wholes.append((seed % 2, measure_gait(joined(passes)).symmetry_index))
-        for walk, gait in zip(walks, map(measure_gait, passes), strict=True):
-            strikes = np.array([time for time, _ in walk.strikes])
-            due = strikes[(strikes > EDGE) & (strikes < walk.duration - EDGE)]
-            found = np.array([step.time for step in gait.steps])[:, None]
-            errors += list(1000 * abs(found - strikes).min(1))
-            misses += int((abs(found - due).min(0) > 0.2).sum())
-            singles.append((seed % 2, gait.symmetry_index))
-            cadence = 60 / np.diff(strikes).mean()
-            slips.append((gait.cadence / cadence - 1, gait.speed / walk.speed - 1))
+        gait = measure_gait(joined([rendered(walk, seed, fps, False) for walk in walks]))
+        strikes = [time + 10 * n for n, walk in enumerate(walks) for time, _ in walk.strikes]
+        errors += [1000 * abs(step.time - np.array(strikes)).min() for step in gait.steps]
+        truths = {'symmetry_index': seed % 2 * ASYMMETRY}
+        truths |= {'cadence': 60 * walks[0].steps / walks[0].duration, 'speed': walks[0].speed}
+        slips.append([getattr(gait, name) / truths[name] - 1 for name in ('cadence', 'speed')])
+        if gait.symmetry_index is not None:
+            indices.append((seed % 2, gait.symmetry_index))
+            held.append([np.ptp(gait.interval(n)) >= np.ptp([*gait.interval(n), truth])
+                         for n, truth in truths.items()])  # fmt: skip
     cadence_error, speed_error = np.abs(slips).mean(0)
-    single, whole = (roc_auc_score(*np.transpose(pairs)) for pairs in (singles, wholes))
     print(
-        f'{"segmented" if segmented else "room"}, {fps} fps, {way}: {len(errors)} strikes, '
-        f'mean error {np.mean(errors):.0f} ms, worst {max(errors):.0f} ms, '
-        f'{np.mean(np.less_equal(errors, 50)):.3f} within 50 ms, {misses} missed; '
-        f'cadence off by {cadence_error:.1%}, speed by {speed_error:.1%}; '
-        f'AUC {single:.3f} from one pass and {whole:.3f} from {PASSES}',
+        f'{way}: an index for {len(indices)} of {count}, '
+        f'AUC {roc_auc_score(*np.transpose(indices)):.3f}, '
+        f'intervals of index, cadence and speed hold the truth in {np.sum(held, 0)}; '
+        f'{len(errors)} strikes, mean error {np.mean(errors):.0f} ms; '
+        f'cadence off by {cadence_error:.1%}, speed by {speed_error:.1%}',
         flush=True,
     )
 
 
-def real(folder: Path) -> None:
-    usual, altered = [], {}
-    for path in sorted(folder.glob('*.npz')):
-        frames, settings = open_recording(path), DescribeSettings(segmented=True)
-        try:
-            gait = measure_gait(Performance.of(frames, settings=settings, with_points=True))
-        except InputError as error:
-            print(f'{path.stem}: {error}')
-            continue
-        if path.stem.startswith('altered'):
-            altered[path.stem] = gait
-        else:
-            usual.append((gait.cadence, gait.speed, gait.symmetry_index))
-    for name, values in zip(('cadence', 'speed', 'symmetry'), np.transpose(usual), strict=True):
-        low, median, high = np.quantile(values, [0, 0.5, 1])
-        print(f'{len(usual)} usual cycles, {name}: median {median:.2f}, {low:.2f} to {high:.2f}')
-    for name, gait in altered.items():
-        lower = sum(index < gait.symmetry_index for *_, index in usual)
-        print(f'{name}: {gait.summary}, which is above {lower} of the usual cycles')
+def real(name: str, paths: Sequence[Path], segmented: bool) -> None:
+    gaits, settings = [], DescribeSettings(segmented=segmented)
+    for path in paths:
+        with suppress(InputError):
+            frames = open_recording(path)
+            gaits.append(measure_gait(Performance.of(frames, settings=settings, with_points=True)))
+    indices = [round(g.symmetry_index, 2) for g in gaits if g.symmetry_index is not None]
+    cadence, speed = np.median([(gait.cadence, gait.speed) for gait in gaits], 0)
+    print(
+        f'{name}: a pace for {len(gaits)} of {len(paths)}, at the median {cadence:.0f} steps a '
+        f'minute and {speed:.2f} m/s; symmetry indices {indices}'
+    )

@@ -102,7 +102,7 @@ def actions(parser: Parser) -> None:
 
 def gait(parser: Parser) -> None:
     parser.add_argument('recordings', nargs='+', metavar='RECORDING', help=RECORDING_HELP)
-    _outputs(parser, 'the steps and the two half-cycles')
+    _outputs(parser, 'the heel strikes, the footprints and the step lengths')
     _following(parser)
 
 

@@ -12,7 +12,9 @@ from posture_descriptor.descriptor import Grid
 from posture_descriptor.pipeline.performance import NobodyError
 from posture_descriptor.sequences.gait import Gait, Step, TooLittleWalkingError, measure_gait
 
-COLUMNS = 'recording', 'walking', 'cadence', 'speed', 'symmetry_index', *Step._fields, 'note'
+FIGURES = 'cadence', 'speed', 'symmetry_index'
+COLUMNS: tuple[str, ...] = 'recording', 'walking', *FIGURES, *Step._fields, 'note'
+COLUMNS += tuple(f'{name}_{end}' for name in FIGURES for end in ('low', 'high'))
 
 
 def main(options: argparse.Namespace) -> None:
@@ -24,7 +26,7 @@ def main(options: argparse.Namespace) -> None:
     text = '\n\n'.join(_text(*result) for result in results)
     lines = [_row(*result) for result in results]
     cells = [
-        {name: (line | step).get(name) for name in COLUMNS}
+        {name: (line | step | _ends(line)).get(name) for name in COLUMNS}
         for line in lines
         for step in line.get('steps') or [{}]
     ]
@@ -51,6 +53,16 @@ def _row(path: str, gait: Gait | str) -> dict[str, Any]:
     return {'recording': path, 'walking': True, **gait.as_json()}
 
 
+def _ends(line: dict[str, Any]) -> dict[str, float]:
+    return {
+        f'{name}_{end}': value
+        for name in FIGURES
+        for end, value in zip(
+            ('low', 'high'), line.get('intervals', {}).get(name) or (), strict=False
+        )
+    }
+
+
 def _text(path: str, gait: Gait | str) -> str:
     if isinstance(gait, str):
         return f'{path}: {gait}'
@@ -60,13 +72,14 @@ def _text(path: str, gait: Gait | str) -> str:
         *(f'{s.time:11.2f} s  {_cells(s.side, s.duration, s.length)}' for s in gait.steps),
     ]
     for side in ('left', 'right'):
-        means = gait.mean('duration', side), gait.mean('length', side)
-        lines.append(f'{"mean":>13}  {_cells(side, *means)}')
-    if not gait.cycles:
-        lines.append(
-            'The figures are rough: they rest on estimated strikes at the ends of the walk.'
-        )
-    return '\n'.join(lines)
+        means = [
+            f'{gait.written(f"{side}_{measure}")} {unit}'
+            for measure, unit in (('duration', 's'), ('length', 'm'))
+            if gait.mean(measure, side) is not None
+        ]
+        lines += [f'{"mean":>13}  {side:5}  {", ".join(means)}'] if means else []
+    lines += [f'Note: {gait.note}.'] if gait.note else []
+    return '\n'.join([*lines, 'Brackets hold 95% intervals. Not validated for clinical use.'])
 
 
 def _cells(side: str, duration: float | None, length: float | None) -> str:

@@ -77,6 +77,6 @@ def json_lines(rows: Iterable[dict[str, Any]]) -> str:
 def _rounded(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _rounded(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_rounded(item) for item in value]
     return round(value, 4) if isinstance(value, float) else value

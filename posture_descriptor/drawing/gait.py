@@ -1,16 +1,14 @@
-"""Each walk's heel strikes, its path from above, and its left and right half-cycles."""
+"""Each walk's heel strikes, its footprints from above, and its left and right steps."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from posture_descriptor.drawing.charts import literal, save
 from posture_descriptor.sequences.gait import SIDES, Gait
 from posture_descriptor.sequences.steps import reach_of
-from posture_descriptor.sequences.strides import AHEAD, FEET
 
 COLOURS = {'left': 'tab:red', 'right': 'tab:blue'}
 
@@ -23,7 +21,7 @@ def draw_gait(named: Sequence[tuple[str, Gait | str]], path: str | Path) -> None
         part.suptitle(literal(f'{name}: {gait if isinstance(gait, str) else gait.summary}'))
         if not isinstance(gait, str):
             panels = part.subplots(1, 3, gridspec_kw={'width_ratios': (2, 1, 1)})
-            for draw, axes in zip((_strikes, _path, _half_cycles), panels, strict=True):
+            for draw, axes in zip((_strikes, _footprints, _lengths), panels, strict=True):
                 draw(axes, gait)
     save(figure, path)
 
@@ -38,21 +36,24 @@ def _strikes(axes: Axes, gait: Gait) -> None:
     axes.legend(loc='lower right', title='heel strike')
 
 
-def _path(axes: Axes, gait: Gait) -> None:
+def _footprints(axes: Axes, gait: Gait) -> None:
     for bout in gait.bouts:
-        axes.plot(-bout.trunk[:, 1], bout.trunk[:, 0], color='black')
-        for side, colour in COLOURS.items():
-            times = [step.time for step in gait.steps if step.side == side]
-            x, y = (np.interp(times, bout.times, way, np.nan, np.nan) for way in bout.trunk.T)
-            axes.plot(-y, x, 'o', color=colour)
+        x, y = (bout.trunk @ bout.axes).T
+        axes.plot(-y, x, color='black')
+    for run in gait.runs:
+        for sign, side in SIDES.items():
+            x, y = (run.prints[run.sides == sign] @ run.axes).T
+            axes.plot(-y, x, 'o', color=COLOURS[side])
     axes.plot(0, 0, '^', color='grey')
     axes.set(xlabel='right of the camera, m', ylabel='ahead of it, m')
     axes.axis('equal')
 
 
-def _half_cycles(axes: Axes, gait: Gait) -> None:
-    for run in gait.runs:
-        for sign, side in SIDES.items():
-            feet = run.half_cycles[run.sides == sign, :, FEET, AHEAD]
-            axes.plot(run.phases, feet.T, color=COLOURS[side], alpha=0.7)
-    axes.set(xlabel='steps from its heel strike', ylabel='foot ahead of an even walk, m')
+def _lengths(axes: Axes, gait: Gait) -> None:
+    for place, (side, colour) in enumerate(COLOURS.items()):
+        lengths = [step.length for step in gait.steps if step.side == side and step.length]
+        axes.plot([place - 0.1] * len(lengths), lengths, '.', color=colour)
+        if mean := gait.figures.get(f'{side}_length'):
+            axes.errorbar(place + 0.1, mean.value, mean.margin, fmt='o', color=colour, capsize=4)
+    axes.set(xlim=(-0.5, 1.5), xticks=(0, 1), xticklabels=list(COLOURS))
+    axes.set_ylabel('step length and 95% interval, m')

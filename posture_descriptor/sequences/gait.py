@@ -1,22 +1,27 @@
 """Steps, cycles, cadence, speed and symmetry of a walk. Nothing here is a clinical measure."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import hypot
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
+from posture_descriptor.sequences.estimates import Estimate, alternation
 from posture_descriptor.sequences.sequence import DescriptorSequence
-from posture_descriptor.sequences.steps import PASSING, Steps, mean_of_seen, steps_of, within
-from posture_descriptor.sequences.strides import AHEAD, LEFT, Bout, bouts_of
+from posture_descriptor.sequences.steps import Steps, steps_of
+from posture_descriptor.sequences.strides import AHEAD, Bout, bouts_of
 
 SIDES = {1: 'left', -1: 'right'}
-BAND_WEIGHTS = 0.8, 0.15, 0.05  # feet, shins and knees
-SIDEWAYS_WEIGHT = 0.25
-FEWEST_PHASES = 3  # at which a half-cycle and the next are both seen
 LOWEST_RATE = 8  # frames a second
+PLACING, TIMING = 0.02, 0.04  # the usual scatter of a strike's place and time, in steps
+WIDEST = 0.12  # margin of an asymmetry; with more, a limp and an even walk look alike
+WIDEST_SHARE = 0.25  # margin of the speed
+ADVICE = (
+    'record a dozen steps at an even pace along a straight line, with the feet in view and within '
+    '5 m; several passes may share a recording'
+)
 
 
 class TooLittleWalkingError(InputError):
@@ -42,37 +47,79 @@ class Cycle(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Gait:
+    """`figures` has `cadence` and `speed`, and those of `symmetry_index`, `left_length`,
+    `right_length`, `left_duration` and `right_duration` that the steps support."""
+
     steps: tuple[Step, ...]
     cycles: tuple[Cycle, ...]
-    cadence: float  # steps a minute
-    speed: float  # metres a second
-    symmetry_index: float  # 0 is symmetric, and steps that differ by a tenth give about 0.1
+    figures: dict[str, Estimate]
     bouts: tuple[Bout, ...]
     runs: tuple[Steps, ...]
 
+    @property
+    def cadence(self) -> float:
+        """Steps a minute."""
+        return self.figures['cadence'].value
+
+    @property
+    def speed(self) -> float:
+        """Metres a second."""
+        return self.figures['speed'].value
+
+    @property
+    def symmetry_index(self) -> float | None:
+        """The difference between the left and right step's length, over their mean."""
+        return self._value('symmetry_index')
+
     def mean(self, measure: str, side: str) -> float | None:
-        """The mean `length` or `duration` of one side's steps; None if none was seen whole."""
-        values = [getattr(step, measure) for step in self.steps if step.side == side]
-        values = [value for value in values if value is not None]
-        return float(np.mean(values)) if values else None
+        """The mean `length` or `duration` of one side's steps."""
+        return self._value(f'{side}_{measure}')
+
+    def interval(self, name: str) -> tuple[float, float] | None:
+        return self.figures[name].interval if name in self.figures else None
+
+    def written(self, name: str, decimals: int = 2) -> str:
+        if name not in self.figures:
+            return '-'
+        value, (low, high) = self.figures[name].value, self.figures[name].interval
+        return f'{value:.{decimals}f} ({low:.{decimals}f} to {high:.{decimals}f})'
 
     @property
     def summary(self) -> str:
+        index = f'symmetry index {self.written("symmetry_index")}'
         return (
-            f'{self.cadence:.0f} steps a minute, {self.speed:.2f} m/s, '
-            f'symmetry index {self.symmetry_index:.2f}'
+            f'{self.written("cadence", 0)} steps a minute, {self.written("speed")} m/s, '
+            f'{"no symmetry index" if self.symmetry_index is None else index}'
+        )
+
+    @property
+    def note(self) -> str:
+        """Why a figure is missing, and what to record."""
+        if {'symmetry_index', 'left_duration'} <= set(self.figures):
+            return ''
+        measure = 'length' if self.symmetry_index is None else 'duration'
+        count = sum(getattr(step, measure) is not None for step in self.steps)
+        return (
+            f'the steady steps whose {measure} is well seen, {count} in all, are too few or too '
+            f'uneven to compare left with right: {ADVICE}'
         )
 
     def as_json(self) -> dict[str, Any]:
+        def fields(part: Callable[[str], Any]) -> dict[str, Any]:
+            return {name: part(name) for name in ('cadence', 'speed', 'symmetry_index')} | {
+                f'step_{measure}': {side: part(f'{side}_{measure}') for side in SIDES.values()}
+                for measure in ('length', 'duration')
+            }
+
         return {
-            'cadence': self.cadence,
-            'speed': self.speed,
-            'symmetry_index': self.symmetry_index,
-            'step_length': {side: self.mean('length', side) for side in SIDES.values()},
-            'step_duration': {side: self.mean('duration', side) for side in SIDES.values()},
+            **fields(self._value),
+            'intervals': fields(self.interval),
             'steps': [step._asdict() for step in self.steps],
             'cycles': [cycle._asdict() for cycle in self.cycles],
-        }
+        } | ({'note': self.note} if self.note else {})
+
+    def _value(self, name: str) -> float | None:
+        return self.figures[name].value if name in self.figures else None
 
 
 def measure_gait(performance: DescriptorSequence) -> Gait:
@@ -82,15 +129,37 @@ def measure_gait(performance: DescriptorSequence) -> Gait:
     bouts = tuple(bouts_of(performance))
     bouts = tuple(bout for bout in bouts if np.median(np.diff(bout.times)) <= 1 / LOWEST_RATE)
     runs = tuple(run for bout in bouts for run in steps_of(bout))
-    compared = [(run, _mirror_differences(run)) for run in runs]
-    if not any(_seen_phases(differences) >= FEWEST_PHASES for _, differences in compared):
+    figures = _figures(runs) if runs else {}
+    if not figures or figures['speed'].margin > WIDEST_SHARE * figures['speed'].value:
         raise TooLittleWalkingError(f'too little walking: {_shortfall(performance, bouts)}')
-    counts = [len(run.times) - 2 for run in runs]
-    period = float(np.average([run.period for run in runs], weights=counts))
-    length = float(np.average([run.length for run in runs], weights=counts))
     steps = tuple(step for run in runs for step in _steps(run))
     cycles = tuple(cycle for run in runs for cycle in _cycles(run))
-    return Gait(steps, cycles, 60 / period, length / period, _index(compared), bouts, runs)
+    return Gait(steps, cycles, figures, bouts, runs)
+
+
+def _figures(runs: Sequence[Steps]) -> dict[str, Estimate]:
+    counts = [max(len(run.times) - 3, 1) for run in runs]
+    places = alternation([(run.prints[:, AHEAD] / run.length, run.sides) for run in runs], PLACING)
+    times = alternation([(run.times[1:-1] / run.period, run.sides[1:-1]) for run in runs], TIMING)
+    length = places.mean([run.length for run in runs], counts)
+    period = times.mean([run.period for run in runs], counts)
+    cadence, speed = 60 / period.value, length.value / period.value
+    doubt = period.margin / period.value
+    figures = {
+        'cadence': Estimate(cadence, cadence * doubt),
+        'speed': Estimate(speed, speed * hypot(doubt, length.margin / length.value)),
+    }
+    for measure, mean, (share, margin) in (
+        ('length', length, places.asymmetry),
+        ('duration', period, times.asymmetry),
+    ):
+        for sign, side in SIDES.items() if margin <= WIDEST else ():
+            figures[f'{side}_{measure}'] = Estimate(
+                mean.value * (1 + sign * share / 2), hypot(mean.margin, mean.value * margin / 2)
+            )
+    if places.asymmetry.margin <= WIDEST:
+        figures['symmetry_index'] = Estimate(abs(places.asymmetry.value), places.asymmetry.margin)
+    return figures
 
 
 def _shortfall(performance: DescriptorSequence, bouts: Sequence[Bout]) -> str:
@@ -103,11 +172,14 @@ def _shortfall(performance: DescriptorSequence, bouts: Sequence[Bout]) -> str:
             'if the depth holds nothing else, say that it is segmented'
         )
     seconds = sum(np.ptp(bout.times) for bout in bouts)
-    return f'the person moves along in full view for {seconds:.1f} s, with no two steps in a row'
+    return (
+        f'the person moves steadily in full view for {seconds:.1f} s, with no two steps in a row '
+        f'that can be measured: {ADVICE}'
+    )
 
 
 def _steps(run: Steps) -> list[Step]:
-    lengths, durations = np.diff(run.places), np.diff(run.times)
+    lengths, durations = np.diff(run.prints[:, AHEAD]), np.diff(run.times)
     return [
         Step(
             float(run.times[index]),
@@ -122,34 +194,3 @@ def _steps(run: Steps) -> list[Step]:
 def _cycles(run: Steps) -> list[Cycle]:
     steps = _steps(run)
     return [Cycle(a.time, b.time, a.side) for a, b in zip(steps, steps[2:], strict=False)]
-
-
-def _mirror_differences(run: Steps) -> Array:
-    """Each half-cycle less the next one's mirror image, as left less right, in step lengths."""
-    mirrored = run.half_cycles.copy()
-    mirrored[..., LEFT] *= run.sides[:, None, None]
-    differences = (mirrored[:-1] - mirrored[1:]) * run.sides[:-1, None, None, None]
-    # A camera sees the body's near side, which shifts everything sideways by about the same.
-    differences[..., LEFT] -= mean_of_seen(differences[..., LEFT].swapaxes(0, 1))[:, None]
-    differences[..., LEFT] *= SIDEWAYS_WEIGHT * run.facing**2
-    # Passing the camera turns the near side too. Two differences in a row cancel that drift.
-    steadied = (differences[:-1] + differences[1:]) / 2
-    if 2 * _seen_phases(steadied) > len(run.phases):
-        differences = steadied
-    # A foot that lands further ahead lengthens its own step and shortens the next.
-    return np.asarray(2 * differences / run.length)
-
-
-def _seen_phases(differences: Array) -> int:
-    return int(np.isfinite(differences[:, :, 0, AHEAD]).any(0).sum())
-
-
-def _index(compared: Sequence[tuple[Steps, Array]]) -> float:
-    """Differences are averaged with their signs first, so that chance unevenness cancels."""
-    squares, counts = [], []
-    for phases in {tuple(run.phases) for run, _ in compared}:
-        pairs = np.concatenate([d for run, d in compared if tuple(run.phases) == phases])
-        passing = within(np.array(phases), PASSING)
-        squares.append(np.nansum(mean_of_seen(pairs) ** 2, 2) @ BAND_WEIGHTS)
-        counts.append(np.isfinite(pairs[:, :, 0, AHEAD]).sum(0) * np.where(passing, 0.1, 1))
-    return float(np.sqrt(np.average(np.concatenate(squares), weights=np.concatenate(counts))))

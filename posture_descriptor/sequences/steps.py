@@ -1,4 +1,4 @@
-"""Finds the heel strikes in a bout, and what the legs do in each half-cycle."""
+"""Finds the heel strikes in a bout, and where each foot is planted."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,8 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.sequences.sequence import resampled
-from posture_descriptor.sequences.strides import AHEAD, FEET, FRONT, LEFT, REAR, Bout, trend
+from posture_descriptor.sequences.strides import AHEAD, FEET, FRONT, LEFT, REAR, Bout
 
 TICK, BLUR = 0.005, 0.08  # seconds
 # The front foot is furthest ahead just before it lands, and the rear one furthest behind after.
@@ -18,25 +17,23 @@ LEAST_SWING = 0.04  # metres that the reach rises and falls in a step
 QUICKEST, SLOWEST = 0.25, 1.6  # seconds a step
 MISSED = 1.6  # an interval of this many usual ones hides a step
 SHORTEST_STEP, LEAST_WAY = 0.15, 0.5  # metres
-# Steps from a heel strike, while that leg is the front one, and later while it is the rear one.
-LANDING, LEAVING = np.linspace(-0.2, 0.45, 14), np.linspace(0.6, 1.1, 11)
-PLANTED = -0.01, 0.91
-PASSING = 0.22, 0.55  # the other leg swings by, and is hard to tell apart
+PLANTED = 0.85  # steps from its heel strike, for which a foot lies flat
+LANDS = 0.45, 0.08  # steps ahead of the trunk, and metres to its own side: where to look first
+FOOTPRINT = 0.22, 0.11  # metres around a foot's middle, along the way and across it
+FEWEST_POINTS, MOST_WOBBLE = 3, 0.035  # of a planted foot that is well seen; metres
 
 
 @dataclass(frozen=True, eq=False)
 class Steps:
     """Steps in a row. The arrays have a row for each heel strike, and one more at each end, whose
-    time is only expected but whose half-cycle may be partly seen."""
+    time is only expected but whose foot may be seen."""
 
     times: Array
     sides: Array  # 1 for left and -1 for right
-    phases: Array  # of the half-cycles' columns, in steps from the strike
-    half_cycles: Array  # phases x bands x (ahead, left), from an even walk; NaN where unseen
-    places: Array  # metres along the way, of each planted foot; NaN if unseen
+    prints: Array  # each planted foot's (ahead, left) in metres; NaN unless it is well seen
+    axes: Array  # of its bout
     period: float  # mean seconds a step
     length: float  # mean metres a step
-    facing: float
 
 
 def reach_of(bout: Bout) -> tuple[Array, Array]:
@@ -70,39 +67,43 @@ def steps_of(bout: Bout) -> Iterator[Steps]:
 
 def _measured(bout: Bout, times: Array, period: float) -> Steps | None:
     numbers = np.arange(len(times))
-    rows = (times[0] <= bout.times) & (bout.times <= times[-1])
-    count = np.interp(bout.times[rows], times, numbers)
-    travelled, legs = bout.travelled[rows], bout.legs[rows]
+    rows = np.flatnonzero((times[0] <= bout.times) & (bout.times <= times[-1]))
+    count, travelled = np.interp(bout.times[rows], times, numbers), bout.trunk[rows, AHEAD]
     length = float(np.polyfit(count, travelled, 1)[0])
     if length < SHORTEST_STEP or np.ptp(travelled) < LEAST_WAY:
         return None
 
-    # The leg nearer the camera is followed, since it may hide the other.
-    leg, phases = (REAR, LEAVING) if bout.facing < -0.5 else (FRONT, LANDING)
-    even = trend(travelled, count, 1.0)[0]
-    followed = legs[:, :, leg].copy()
-    followed[..., AHEAD] += (travelled - even)[:, None]
-    at = numbers[:, None] + phases
-    half_cycles = resampled(followed.reshape(len(count), -1), count, at.ravel())
-    half_cycles = half_cycles.reshape(*at.shape, *followed.shape[1:])
-    half_cycles[(at < count[0]) | (at > count[-1])] = np.nan
-    feet = half_cycles[:, :, FEET, AHEAD] + np.interp(at, count, even)
-    places = mean_of_seen(feet[:, within(phases, PLANTED) & ~within(phases, PASSING)].T)
-    if (seen := np.isfinite(places)).sum() > 2:  # the trunk's near side shifts as it passes by
-        length = float(np.polyfit(numbers[seen], places[seen], 1)[0])
-
     # Sides alternate, so all frames vote on the one question of which comes first.
-    apart = legs[:, :, FRONT] - legs[:, :, REAR]
+    apart = bout.legs[rows, :, FRONT] - bout.legs[rows, :, REAR]
     vote = (apart[..., LEFT] * apart[..., AHEAD]).sum(1) @ np.cos(np.pi * count)
     sides = (1 if vote > 0 else -1) * (-1) ** numbers
-    return Steps(times, sides, phases, half_cycles, places, period, length, bout.facing)
+
+    middle = np.median(np.hstack([bout.ankles[row][LEFT] for row in rows]))
+    prints = np.full((len(times), 2), np.nan)
+    for number, side in zip(numbers, sides, strict=True):
+        planted = (number < count) & (count < number + PLANTED)
+        if planted.sum() > 1:
+            ahead = np.mean(travelled[planted] + length * (number + LANDS[0] - count[planted]))
+            guess = np.array([ahead, middle + side * LANDS[1]])
+            prints[number] = _footprint([bout.ankles[row] for row in rows[planted]], guess)
+    # The trunk's near side shifts as it passes the camera, so the feet know the length better.
+    if (seen := np.isfinite(prints[:, AHEAD])).sum() > 3:
+        terms = np.array([numbers, sides, np.ones(len(times))]).T
+        length = float(np.linalg.lstsq(terms[seen], prints[seen, AHEAD], rcond=None)[0][0])
+    return Steps(times, sides, prints, bout.axes, period, length)
 
 
-def within(phases: Array, span: tuple[float, float]) -> Array:
-    return (span[0] < phases) & (phases < span[1])
+def _footprint(frames: list[Array], place: Array) -> Array:
+    """Mean shift over the frames in which the foot is planted. The other foot only passes by."""
 
+    def near(points: Array) -> Array:
+        return points[:, np.hypot(*((points.T - place) / FOOTPRINT).T) < 1]
 
-def mean_of_seen(values: Array) -> Array:
-    """Over the first axis; NaN, with no warning, where all are NaN."""
-    counts = np.isfinite(values).sum(0)
-    return np.where(counts, np.nansum(values, 0) / np.maximum(counts, 1), np.nan)
+    everything = np.hstack(frames)
+    for _ in range(5):
+        if (points := near(everything)).size:
+            place = points.mean(1)
+    places = [points.mean(1) for points in map(near, frames) if points.shape[1] >= FEWEST_POINTS]
+    if len(places) < max(2, len(frames) / 2) or np.std(places, 0)[AHEAD] > MOST_WOBBLE:
+        return np.full(2, np.nan)
+    return np.asarray(np.mean(places, 0))

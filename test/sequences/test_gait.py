@@ -6,7 +6,9 @@ from support.movements import SEGMENTED, gesturing, performed, walking
 from support.rooms import restamped
 
 from posture_descriptor import InputError, Performance, measure_gait, open_recording
+from posture_descriptor.sequences.estimates import alternation
 from posture_descriptor.sequences.gait import TooLittleWalkingError
+from training.simulator.actor import Actor
 from training.simulator.shapes import moved, turn
 from training.simulator.video import LEVEL, render_video
 from training.simulator.walks import Walk
@@ -27,13 +29,14 @@ def test_an_even_walk(way):
     assert gait.symmetry_index < 0.06
 
 
-# Along the line of sight, the sensor's depth comes in steps of up to a tenth of the walker's.
-@pytest.mark.parametrize(('way', 'asymmetry'), [('towards', 0.2), ('across', -0.1), ('away', 0.3)])
+@pytest.mark.parametrize(('way', 'asymmetry'), [('towards', 0.1), ('across', -0.1), ('away', 0.3)])
 def test_a_longer_step_shows_on_its_side(way, asymmetry):
     gait = measure_gait(performed(walking(*WAYS[way], asymmetry=asymmetry)[1]))
     left, right = (gait.mean('length', side) for side in ('left', 'right'))
     assert 2 * (left - right) / (left + right) == pytest.approx(asymmetry, rel=0.4)
     assert gait.symmetry_index == pytest.approx(abs(asymmetry), rel=0.35)
+    low, high = gait.interval('symmetry_index')
+    assert low < abs(asymmetry) < high
 
 
 def test_a_walk_across_a_room():
@@ -61,6 +64,34 @@ def test_no_step_spans_the_time_between_two_passes():
     assert max(cycle.end - cycle.start for cycle in gait.cycles) < 1.2
     assert gait.cadence == pytest.approx(108, rel=0.03)
     assert gait.symmetry_index < 0.06
+
+
+def test_too_few_steps_give_a_pace_and_no_index():
+    walk, frames = walking(*WAYS['across'])
+    gait = measure_gait(performed(frames[:24]))
+    low, high = gait.interval('speed')
+    assert low < walk.speed < high
+    assert (gait.symmetry_index, gait.mean('length', 'left')) == (None, None)
+    assert 'no symmetry index' in gait.summary
+    assert 'a dozen steps' in gait.as_json()['note']
+
+
+def test_steps_round_a_corner_are_left_out():
+    actor = Actor((4.6, -1.2), 90).walk_to((4.6, 0.8)).walk_to((2.6, 0.8))
+    gait = measure_gait(performed(render_video([actor], viewpoint=LEVEL, segmented=True)))
+    ways = np.array([bout.axes[0] for bout in gait.bouts])
+    assert ways == pytest.approx(np.array([(0, 1), (-1, 0)]), abs=0.1)
+
+
+def test_intervals_hold_the_truth_and_a_change_of_pace_is_no_limp():
+    rng, numbers, held = np.random.default_rng(0), np.arange(5), []
+    sides = (-1) ** numbers
+    for asymmetry in rng.uniform(-0.2, 0.2, 200):
+        even = numbers + 0.05 * numbers**2 + asymmetry / 4 * sides
+        runs = [(even + rng.normal(0, 0.025, 5), sides) for _ in range(3)]
+        value, margin = alternation(runs, 0.02).asymmetry
+        held.append(abs(value - asymmetry) < margin < 0.13)
+    assert np.mean(held) > 0.9
 
 
 def test_too_little_walking():
@@ -97,4 +128,4 @@ def test_real_cycles_are_plausible(real_data):
     paths = sorted((real_data / 'gait').glob('p?_1.npz'))
     gaits = [measure_gait(performed(open_recording(path))) for path in paths]
     assert all(70 < gait.cadence < 170 and 0.6 < gait.speed < 2 for gait in gaits)
-    assert np.median([gait.symmetry_index for gait in gaits]) < 0.15
+    assert all(gait.symmetry_index is None and 'a dozen steps' in gait.note for gait in gaits)

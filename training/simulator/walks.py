@@ -43,7 +43,7 @@ class Walk:
         rng = np.random.default_rng(seed)
         self._body, self._step = Body(rng, stature).without_quirks(), step
         self._at, self._turn = np.array([*at, 0.0][:3]), turn('z', heading)
-        self.duration = steps * 60 / cadence
+        self.steps, self.duration = steps, steps * 60 / cadence
         self.speed = step * stature * cadence / 60
         # Strikes from well before the start to well after the end; the even ones are the left's.
         numbers = np.arange(-4, steps + 5)
