@@ -13,6 +13,7 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.learning.augmentation import Augmented, augmented
 from posture_descriptor.learning.examples import SHIPPED_EXAMPLES, Examples
 from posture_descriptor.learning.folds import folds_of
+from posture_descriptor.learning.novelty import counterexamples, familiarity
 from posture_descriptor.learning.scoring import Scores
 from posture_descriptor.learning.svm import Setting, machines, principal_axes, sharpness, whitening
 from posture_descriptor.postures.features import Features
@@ -33,6 +34,7 @@ class Method:
     settings: tuple[Setting, ...]  # to choose from; the first wins a tie
     axes: int = 0  # principal axes to keep and whiten; 0 leaves the features as they are
     bags: int = 0  # of augmented rows
+    doubts: bool = False  # what is unlike every example gets no label
 
 
 BEST = Method(
@@ -40,6 +42,7 @@ BEST = Method(
     (Setting(1, 0.5), Setting(2, 1), Setting(6, 0.25)),
     axes=120,
     bags=4,
+    doubts=True,
 )
 PLAIN = Method(Features(blur=0, power=1, unit_length=False), tuple(map(Setting, (3e3, 3e2, 3e4))))
 
@@ -59,9 +62,10 @@ def train_postures(examples: Examples, method: Method = BEST, *, unvaried: str =
     layers = [*layers, Layer(last.weights * factor, last.bias * factor)]
     if problem.axes is not None:
         layers[0] = layers[0]._replace(weights=problem.axes @ layers[0].weights)
-    return Trained(
-        Model(examples.grid, problem.names, method.features, tuple(layers)), setting, scores
-    )
+    # With a label for everything else, nothing is unfamiliar.
+    gate = familiarity(examples, method.features) if method.doubts and not unvaried else None
+    model = Model(examples.grid, problem.names, method.features, tuple(layers), familiarity=gate)
+    return Trained(model, setting, scores)
 
 
 def extend_shipped(examples: Examples) -> Trained:
@@ -72,7 +76,9 @@ def extend_shipped(examples: Examples) -> Trained:
         raise InputError(f'{ANY_SHIPPED!r} has a meaning of its own, so it cannot name a posture')
     own = replace(examples, labels=np.array(respelled(examples.labels.tolist(), base.labels)))
     others = replace(simulated, labels=np.full(len(simulated), ANY_SHIPPED))
-    trained = train_postures(Examples.joined([own.thinned(MOST_OWN), others]), unvaried=ANY_SHIPPED)
+    own = own.thinned(MOST_OWN)
+    everything = Examples.joined([own, others, counterexamples(own, others, BEST.features)])
+    trained = train_postures(everything, unvaried=ANY_SHIPPED)
 
     model = trained.model
     taught = [label for label in model.labels if label != ANY_SHIPPED]

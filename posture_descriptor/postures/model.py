@@ -14,7 +14,7 @@ from posture_descriptor.postures.features import Features, unit
 from posture_descriptor.storage.archives import open_archive, save_archive
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'postures.npz'
-KIND, VERSION = 'posture model', 1
+KIND, VERSION = 'posture model', 2  # version 1 lacks `familiarity`
 BASE = 'base_'  # starts the names of the base's arrays
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     'identity': lambda x: x,
@@ -46,6 +46,7 @@ class Model:
     features: Features
     layers: tuple[Layer, ...]
     base: 'Model | None' = None
+    familiarity: Layer | None = None  # its highest output is the log odds that any label fits
 
     @classmethod
     def load(cls, path: str | Path = '') -> 'Model':
@@ -69,12 +70,17 @@ class Model:
             for index, name in enumerate(arrays['activations'].tolist())
         )
         base = {key.removeprefix(BASE): arrays[key] for key in arrays if key.startswith(BASE)}
+        familiarity = None
+        if 'familiarity_weights' in arrays:
+            weights, bias = arrays['familiarity_weights'], arrays['familiarity_bias']
+            familiarity = Layer(weights.astype(np.float32), bias.astype(np.float32))
         return cls(
             Grid(*arrays['grid'].tolist()),
             tuple(map(str, arrays['labels'])),
             Features(*arrays['features'].tolist()),
             layers,
             cls._from_arrays(base) if base else None,
+            familiarity,
         )
 
     def save(self, path: str | Path) -> None:
@@ -89,6 +95,8 @@ class Model:
         }
         for index, layer in enumerate(self.layers):
             arrays |= {f'weights{index}': layer.weights, f'bias{index}': layer.bias}
+        if self.familiarity:
+            arrays['familiarity_weights'], arrays['familiarity_bias'], _ = self.familiarity
         if self.base:
             arrays |= {BASE + key: array for key, array in self.base._arrays().items()}
         return arrays
@@ -101,8 +109,13 @@ class Model:
             )
 
     def probabilities(self, occupancy: Array) -> Array:
-        """From (..., sections, circles, sectors) to (..., labels)."""
-        own = softmax(through(self.layers, self.features(occupancy)))
+        """From (..., sections, circles, sectors) to (..., labels). They sum to less than 1 for a
+        descriptor that is unlike the examples."""
+        values = self.features(occupancy)
+        own = softmax(through(self.layers, values))
+        if self.familiarity:
+            odds = through([self.familiarity], values).max(-1, keepdims=True)
+            own = own / (1 + np.exp(-odds.clip(-20, 20)))
         if self.base is None:
             return own
         chances = np.zeros((*own.shape[:-1], len(self.labels)), own.dtype)

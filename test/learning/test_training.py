@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,14 @@ from hypothesis import strategies as st
 from support.scenes import shipped_model
 from support.taught import answers, examples
 
-from posture_descriptor import Grid, InputError
+from posture_descriptor import (
+    DescribeSettings,
+    Grid,
+    InputError,
+    Model,
+    Performance,
+    open_recording,
+)
 from posture_descriptor.learning import training
 from posture_descriptor.learning.augmentation import augmented, counted, mirror_labels, scattered
 from posture_descriptor.learning.examples import SHIPPED_EXAMPLES, Examples
@@ -141,3 +149,19 @@ def test_a_new_posture_leaves_the_shipped_ones_as_they_were():
     others = examples(('standing', 'crouching', 'lying', 'hand_raised'), (2,)).occupancy
     assert answers(model, others) == answers(shipped_model(), others)
     assert model.probabilities(others).sum(1) == pytest.approx(1, abs=1e-5)
+
+
+def test_what_is_unlike_every_example_gets_no_label(tmp_path):
+    train_postures(examples(POSTURES)).model.save(tmp_path / 'model.npz')
+    model = Model.load(tmp_path / 'model.npz')
+    assert model.probabilities(examples(POSTURES, (2,)).occupancy).sum(1).min() > 0.9
+    assert model.probabilities(examples(('lying', 'crouching'), (2,)).occupancy).max() < 0.1
+
+
+def test_a_posture_taught_by_one_person_is_not_that_person():
+    frames = open_recording(Path(__file__).parents[2] / 'resource' / 'demo.npz')
+    demo = Performance.of(frames, settings=DescribeSettings(segmented=True))
+    waving = demo.occupancy[(demo.times >= 2.6) & (demo.times <= 4)]
+    model = training.extend_shipped(Examples.of_take('waving', waving)).model
+    assert set(answers(model, waving)) == {'waving'}
+    assert set(answers(model, demo.occupancy[:31])) == {'standing'}

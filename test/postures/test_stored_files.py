@@ -61,7 +61,7 @@ def test_models_of_version_1_answer_as_they_did_and_survive_saving(fixture, labe
 @pytest.mark.parametrize(
     ('changes', 'cause'),
     [
-        ({'version': 2}, 'format version 2.*upgrade'),
+        ({'version': 3}, 'format version 3.*upgrade'),
         ({'kind': 'action model'}, "it holds 'action model'"),
         ({'grid': [8, 5, 7]}, 'damaged'),
         ({'grid': [8, 5, 0]}, 'damaged'),

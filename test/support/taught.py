@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache
-from unittest.mock import patch
 
 import numpy as np
 from support.rooms import WALL
@@ -12,7 +11,7 @@ from posture_descriptor import Describer, DescribeSettings
 from posture_descriptor.learning.examples import Examples
 from posture_descriptor.learning.label_table import Row
 from posture_descriptor.learning.labelled_frames import gather
-from training.simulator.actor import POSES, Actor
+from training.simulator.actor import Actor
 from training.simulator.skeleton import Pose
 from training.simulator.video import LEVEL, render_video
 
@@ -33,11 +32,11 @@ def take(posture, person=0, *, segmented=True):
     frames = []
     for index in range(FRAMES):
         heading = 180 + 6 * (index - 1.5) * (-1) ** person
-        actor = Actor((3, 0), heading, posture, 1.62 + 0.06 * person, person).stay(0.1)
-        with patch.dict(POSES, NEW_POSES):
-            (frame,) = render_video(
-                [actor], fps=10, seed=index, viewpoint=viewpoint, segmented=segmented
-            )
+        stature, pose = 1.62 + 0.06 * person, NEW_POSES.get(posture)
+        actor = Actor((3, 0), heading, posture, stature, person, pose).stay(0.1)
+        (frame,) = render_video(
+            [actor], fps=10, seed=index, viewpoint=viewpoint, segmented=segmented
+        )
         frames.append(replace(frame, stamp_ns=index * 10**8))
     return tuple(frames)
 
