@@ -14,8 +14,9 @@ from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.geometry import Pose
 
 CELL, CORNER, SHAPE = 0.2, (-3.0, -5.0), (51, 51)  # metres, and x, y of the first cell
-HEIGHTS = np.array([0.1, 0.3, 0.45, 0.6, 0.8, 1.05, 1.3, 1.6])  # of the probes, one for each bit
+HEIGHTS = np.array([0.1, 0.3, 0.45, 0.6, 0.8, 0.95, 1.1])  # of the probes, one for each bit
 LOW = 0b1111  # the probes that someone on the floor would block
+FURNITURE = 0x80  # the last bit: something that could be a seat or a bed is seen there
 SIGNATURE = 24, 18  # columns and rows
 SAME_VIEW, FEWEST_COMPARED = 0.7, 20  # share and number of the signature's cells
 _PROBES = np.stack(
@@ -60,7 +61,16 @@ class Probes:
 def _packed(indices: Array) -> Array:
     marked = np.zeros(_PROBES.shape[1], bool)
     marked[indices] = True
-    return np.packbits(marked, bitorder='little').reshape(SHAPE)
+    return np.packbits(marked.reshape(*SHAPE, -1), 2, bitorder='little')[..., 0]
+
+
+def furniture_in(points: Array) -> Array:
+    """A byte for each cell, from 3 x N points in the floor frame."""
+    x, y = points[:2, (points[2] > 0.25) & (points[2] < 0.9)]
+    edges = [
+        start + CELL * (np.arange(n + 1) - 0.5) for start, n in zip(CORNER, SHAPE, strict=True)
+    ]
+    return np.asarray(FURNITURE * (np.histogram2d(x, y, edges)[0] > 0), np.uint8)
 
 
 def signature_of(cloud: Cloud, heights: Array, people: Array) -> Array:
@@ -93,11 +103,18 @@ class FreeSpace:
     def lowest_seen(self, x: float, y: float) -> float:
         """The height down to which the place and most of what is round it are seen to be free;
         infinite if there is none."""
-        near, around = (
-            np.unpackbits(self._around(x, y, reach).reshape(-1, 1), 1, bitorder='little').sum(0)
-            for reach in (1, 2)
-        )
+        near, around = self._counts(x, y, 1)[:-1], self._counts(x, y, 2)[:-1]
         return float(HEIGHTS[(near == 4) & (around >= 12)].min(initial=np.inf))
+
+    def hides_the_floor(self, x: float, y: float) -> bool:
+        """Whether someone could lie there unseen: it is not in the open, nor on a bed."""
+        floor, *_, furniture = self._counts(x, y, 2)
+        return bool(floor < 8 and furniture < 11)
+
+    def _counts(self, x: float, y: float, reach: int) -> Array:
+        """Of the cells round the place, how many have each bit."""
+        cells = self._around(x, y, reach).reshape(-1, 1)
+        return np.asarray(np.unpackbits(cells, 1, bitorder='little').sum(0))
 
     def _around(self, x: float, y: float, reach: int) -> Array:
         row, column = (int((v - c) // CELL) + 1 for v, c in zip((x, y), CORNER, strict=True))

@@ -16,6 +16,7 @@ FASTEST = 2.0  # statures a second
 WITHIN, DROP, DROP_FROM_A_BED, CENTROID_DROP, LANDED = 1.05, 0.23, 0.17, 0.11, 0.245
 # To sitting, kneeling or crawling: faster than anyone lowers themselves.
 PLUNGE_WITHIN, PLUNGE = 0.45, 0.23
+STOPS_FOR, STOPPED = 0.3, 0.035
 STAYS_FOR = 0.25  # seconds; a mask that loses the head for a frame is no descent
 
 
@@ -29,24 +30,25 @@ class Height(NamedTuple):
 class Descent:
     def __init__(self) -> None:
         self._heights: deque[Height] = deque(maxlen=500)
-        self._skipped = 0.0
+        self._skipped, self._jumped = 0.0, False
 
-    def forget(self) -> None:
-        self._heights.clear()
+    def note_a_jump(self) -> None:
+        """Of the clock, across which a leap may be two moments that are far apart."""
+        self._jumped = True
 
-    def add(self, height: Height, *, after_a_jump: bool = False) -> None:
+    def add(self, height: Height) -> None:
         height = height._replace(time=height.time - self._skipped)
         if self._heights:
             last = self._heights[-1]
             elapsed = height.time - last.time
-            # Across a jump of the clock, a leap may be two moments that are far apart.
-            leaps = after_a_jump and abs(height.top - last.top) > FASTEST * elapsed + 0.05
+            leaps = self._jumped and abs(height.top - last.top) > FASTEST * elapsed + 0.05
             if leaps or elapsed > LONGEST_GAP:
-                self.forget()
+                self._heights.clear()
             elif elapsed > GAP:
                 self._skipped += elapsed - GAP
                 height = height._replace(time=last.time + GAP)
         self._heights.append(height)
+        self._jumped = False
         while height.time - self._heights[0].time > LOOK_BACK:
             self._heights.popleft()
 
@@ -64,8 +66,10 @@ class Descent:
             & (centroids - centroids[:, None] >= CENTROID_DROP)
             & (taken <= WITHIN)
         )
+        # On stairs the way down is as fast, but goes on.
+        has_stopped = levels[times >= times[-1] - STOPS_FOR][0] - levels[-1] < STOPPED
         plunges = (drops >= PLUNGE) & (taken <= PLUNGE_WITHIN)
-        return bool(((to_lying | plunges) & (taken > 0)).any())
+        return bool(((to_lying & has_stopped | plunges) & (taken > 0)).any())
 
     def last_tops(self) -> list[float]:
         """Of the half second before they were last seen; none for a mere glimpse."""

@@ -6,11 +6,11 @@ from math import inf
 from uuid import uuid4
 
 from posture_descriptor.events.bodies import Body
+from posture_descriptor.events.coverage import HEIGHTS
 from posture_descriptor.events.places import Place, Sight
 from posture_descriptor.results import Cause, Event, EventType, Incident, Posture
 
 REACH = 1.2  # metres from the place within which a new id may be the same person
-HIDDEN_FLOOR = 0.2  # metres; a place that is seen no lower than this can hide someone
 # All in seconds.
 UPRIGHT_FOR, RISEN_FOR = 1.0, 5.0  # that end an incident: standing, or on a seat or crouched
 EMPTY_FOR = 1.5
@@ -36,6 +36,7 @@ class OpenIncident:
     unseen_for: float = 0.0
     empty_for: float = 0.0
     risen: float = 0.0  # at 1 they are up
+    left_upright: bool = False  # when last seen
 
     @property
     def is_confirmed(self) -> bool:
@@ -119,7 +120,10 @@ class Incidents:
                     incident.bystanders[key] = is_near
         taken = {incident.person for incident in self.open}
         dropped = [body for body in moment.vanished if body.dropped_out_of_sight(sight)]
-        for body in (*(body for body in seen.values() if body.is_down), *dropped):
+        for body in (
+            *(x for x in seen.values() if x.is_down and not x.is_below_the_floor),
+            *dropped,
+        ):
             if body.posture.person.id not in taken:
                 self.open.append(_opened(body, moment, 'fall' if body in dropped else 'low'))
             elif body in dropped:
@@ -171,7 +175,7 @@ def _find_person(incident: OpenIncident, seen: Mapping[int, Body], sight: Sight)
         del incident.bystanders[missing[0]]
         incident.bystanders[up[0] if up else own.posture.person.id] = True  # type: ignore[union-attr]
         incident.person = incident.person if up else None
-    elif up and not own and sight.lowest_seen(incident.place) > HIDDEN_FLOOR:
+    elif up and not own and sight.lowest_seen(incident.place) > HEIGHTS[0]:
         # In the open there is no need to guess: the place will be seen empty.
         incident.person = up[0]
 
@@ -188,12 +192,17 @@ def _observe(incident: OpenIncident, body: Body | None, moment: Moment) -> None:
             incident.place = moment.sight.place(incident.place.xy)
         return
     posture, cause = body.posture, facts.cause
-    has_risen = body.is_up and (cause != 'fall' or body.top > incident.lowest_top + RISE)
+    has_risen = body.is_up and (cause != 'fall' or body.top > min(incident.lowest_top, 0.5) + RISE)
+    incident.left_upright = body.is_upright
     if body.is_upright or has_risen:
-        incident.risen += min(elapsed, 0.6) / (UPRIGHT_FOR if body.is_upright else RISEN_FOR)
+        # What is still in doubt takes no longer to end than it has lasted.
+        needed = UPRIGHT_FOR if body.is_upright else RISEN_FOR
+        needed = needed if facts.raised else min(needed, incident.down_for + 0.3)
+        incident.risen += min(elapsed / needed, 0.6)
         incident.facts = replace(facts, in_sight=True)
         return
-    incident.risen, incident.company = 0.0, len(moment.seen) - 1
+    incident.risen = max(incident.risen - elapsed / RISEN_FOR, 0.0)
+    incident.company = len(moment.seen) - 1
     incident.down_for += elapsed
     incident.lain_for += elapsed * body.is_lying
     incident.lowest_top = min(incident.lowest_top, body.top)
@@ -215,7 +224,7 @@ def _observe(incident: OpenIncident, body: Body | None, moment: Moment) -> None:
 def _ending(incident: OpenIncident, body: Body | None, moment: Moment) -> tuple[list[Event]] | None:
     """None while it goes on."""
     facts, risen = incident.facts, body.posture if body else None
-    if incident.risen >= 1 or (incident.risen > 0.3 and incident.unseen_for > UPRIGHT_FOR):
+    if incident.risen >= 1 or (incident.left_upright and incident.unseen_for > UPRIGHT_FOR):
         return ([incident.event('recovered', risen)] if facts.raised else [],)
     if incident.empty_for >= EMPTY_FOR:
         up = [other for other in moment.seen.values() if other.is_up]
@@ -223,6 +232,8 @@ def _ending(incident: OpenIncident, body: Body | None, moment: Moment) -> tuple[
             return ([],)
         nearest = min(up, key=lambda other: other.place.distance_to(incident.place))
         return ([incident.event('recovered', nearest.posture)],)
+    if body and body.is_below_the_floor and facts.cause != 'fall':  # on their way downstairs
+        return ([],)
     was_a_glimpse = not incident.is_confirmed and facts.cause != 'fall'
     if was_a_glimpse and incident.unseen_for > GLIMPSE_KEPT_FOR:
         return ([],)
@@ -232,7 +243,7 @@ def _ending(incident: OpenIncident, body: Body | None, moment: Moment) -> tuple[
 
 def _alarms(incident: OpenIncident, body: Body | None, on_floor_after: float) -> Iterator[Event]:
     facts = incident.facts
-    if incident.risen and body:
+    if body and body.is_up and incident.risen:
         return
     has_landed = bool(body and body.has_fallen) or facts.seconds >= COMES_UP_WITHIN
     due: dict[EventType, bool] = {

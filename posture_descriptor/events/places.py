@@ -24,7 +24,7 @@ class Place:
 
 
 class Sight:
-    """One frame's view of places. With no coverage, nothing is seen to be empty or hidden."""
+    """One frame's view of places. With no coverage, no place is seen at all."""
 
     def __init__(self, scene: Scene, coverage: Coverage | None) -> None:
         self._fixed_frame = scene.frame_id if scene.fixed else ''
@@ -37,16 +37,20 @@ class Sight:
     def can_locate(self, place: Place) -> bool:
         if place.fixed_frame or self._fixed_frame:
             return place.fixed_frame == self._fixed_frame
+        return self.has_view(place.signature)
+
+    def has_view(self, signature: Array | None) -> bool:
         now = self._coverage.signature if self._coverage else None
-        if now is None or place.signature is None or now is place.signature:
-            return True
-        return is_same_view(place.signature, now)
+        return now is None or signature is None or now is signature or is_same_view(signature, now)
 
     def is_empty(self, place: Place) -> bool:
         return bool(self._space and self._space.is_empty(*self._on_floor(place.xy)))
 
     def lowest_seen(self, place: Place) -> float:
         return self._space.lowest_seen(*self._on_floor(place.xy)) if self._space else inf
+
+    def hides_the_floor(self, place: Place) -> bool:
+        return self._space is None or self._space.hides_the_floor(*self._on_floor(place.xy))
 
     @cached_property
     def _space(self) -> FreeSpace | None:

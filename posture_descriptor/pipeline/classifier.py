@@ -93,7 +93,9 @@ class Classifier:
         postures, events = self._label(description, cells, now)
         sight = Sight(scene, description.coverage)
         self._resume(description, sight, now - before)
-        seen = self._see(postures, cells, sight, kind == 'jump')
+        for body in self._bodies.values() if kind == 'jump' else ():
+            body.descent.note_a_jump()
+        seen = self._see(postures, cells, sight)
         vanished = [b for b in self._bodies.values() if before < b.seen_at + GONE_AFTER <= now]
         moment = Moment(scene.stamp_ns, now, now - before, seen, vanished, sight)
         events += self._incidents.update(
@@ -172,9 +174,7 @@ class Classifier:
         label, confidence = track.smoother.update(chances, track.time)
         return Posture(person, label, confidence, frame_label, tuple(z.name for z in track.zones))
 
-    def _see(
-        self, postures: dict[int, Posture], cells: Array, sight: Sight, after_a_jump: bool
-    ) -> dict[int, Body]:
+    def _see(self, postures: dict[int, Posture], cells: Array, sight: Sight) -> dict[int, Body]:
         """Those whose height above the floor is known, by id."""
         indices = [index for index, posture in postures.items() if posture.person.seen]
         if sight.scene.floor_source == 'assumed':
@@ -186,7 +186,7 @@ class Classifier:
             posture = postures[index]
             key = posture.person.id
             seen[key] = self._bodies[key] = self._bodies.get(key) or Body(posture, now)
-            seen[key].see(posture, chances, sight, now, after_a_jump=after_a_jump)
+            seen[key].see(posture, cells[index], chances, sight, now)
         return seen
 
 

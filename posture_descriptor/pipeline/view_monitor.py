@@ -9,7 +9,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera, Frame
-from posture_descriptor.events.coverage import CELL, LOW, SHAPE, Probes, signature_of
+from posture_descriptor.events.coverage import CELL, LOW, SHAPE, Probes, furniture_in, signature_of
 from posture_descriptor.events.fall_detection import FLOOR_UNKNOWN
 from posture_descriptor.geometry import Pose
 from posture_descriptor.people.detections import View
@@ -64,6 +64,8 @@ class ViewMonitor:
             own_free, own_unhidden = self._probe(look)
             free |= own_unhidden if self._segmented else own_free
             unhidden |= own_unhidden
+            cloud = look.view.cloud
+            free |= furniture_in(look.pose.apply(cloud.points(np.flatnonzero(cloud.valid)[::3])))
         first = looks[0].view
         heights = first.floor.heights(first.cloud.depth, first.cloud.rays)
         people = np.zeros(heights.shape, bool)
