@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from statistics import median
+from statistics import median_low
 from typing import Literal, NamedTuple
 
 LATE = 0.45  # seconds back that a frame can arrive out of order
@@ -33,7 +33,7 @@ class Clock:
     @property
     def period(self) -> float:
         """The usual seconds between frames."""
-        return median(self._periods) if self._periods else USUAL_PERIOD
+        return median_low(self._periods) if self._periods else USUAL_PERIOD
 
     @property
     def recent_period(self) -> float:
@@ -59,13 +59,14 @@ class Clock:
             self._repeats += 1
             self.time += period
             return Tick(self.time, 'repeated')
-        # Back to where it was before one stray stamp.
-        returned = self._before_ns is not None and stamp_ns > self._before_ns
+        # One stray stamp is a step away and a step back, and neither is time.
+        before_ns = self.stamp_ns if self._before_ns is None else self._before_ns
+        returned, skipped_back = stamp_ns > before_ns, stamp_ns > before_ns > self.stamp_ns
         repeats, self._repeats = self._repeats, 0
         self._before_ns, self.stamp_ns = self.stamp_ns, stamp_ns
-        if delta > 0:
+        if delta > 0 and not skipped_back:
             self._periods.append(min(delta, LONGEST_GAP) / (repeats + 1))
-        if 0 < delta <= LONGEST_GAP:
+        if 0 < delta <= LONGEST_GAP and not skipped_back:
             self.time += max(delta - repeats * period, min(delta, LEAST_STEP))
             return Tick(self.time, 'next')
         self.time += period

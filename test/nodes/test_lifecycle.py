@@ -131,3 +131,20 @@ def test_the_nodes_use_one_thread_and_no_heavy_library(graph, monkeypatch):
         assert len(list(ours.glob('task/*'))) == len(list(theirs.glob('task/*')))
         libraries = (ours / 'maps').read_text()
         assert not [name for name in ('sklearn', 'scipy/', 'matplotlib') if name in libraries]
+
+
+def test_a_parameter_with_which_the_node_cannot_start_again_is_refused(graph):
+    rig = Rig(graph, **SEGMENTED).connect()
+    result = graph.set_parameter('descriptor_node', 'other_depth_topics', ['{unknown}/depth'])
+    assert not result.successful
+    assert labels(rig.connect().play(scene())) == POSTURES
+
+
+def test_a_depth_unit_is_applied(graph):
+    def manner(frame):
+        return drivers.plain(frame, frame.depth * 4)
+
+    assert (
+        labels(Rig(graph, depth_unit=0.00025, **SEGMENTED).connect(manner).play(scene(), manner))
+        == POSTURES
+    )

@@ -1,6 +1,7 @@
 """Films at 160x120, the size that the pipeline thins rooms to, since they render quickly."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 from support.scenes import reports
@@ -29,6 +30,12 @@ def watched(*actors, **options):
 
 def restamped(frames, stamps):
     return [replace(f, stamp_ns=round(s * 1e9)) for f, s in zip(frames, stamps, strict=False)]
+
+
+def held(frames, seconds, fps=2):
+    """The last two frames go on in turn, so that the sensor's noise stays alive."""
+    stamps = frames[-1].stamp_ns / 1e9 + np.arange(1, round(seconds * fps) + 1) / fps
+    return [*frames, *restamped(cycle(frames[-2:]), stamps)]
 
 
 def blanked(frame):

@@ -231,6 +231,45 @@ def robot_drives_past_sofas(stage: Stage) -> None:
     )
 
 
+def ordinary_life(stage: Stage, seconds: float = 600) -> None:
+    """Someone sits, naps, tidies up, and comes and goes, at five frames a second."""
+    rng, stage.fps = stage.rng, 5
+    bed = furniture.bed(rng) if rng.random() < 0.4 else furniture.sofa(rng, 3)
+    chair = _with_seat(lambda: furniture.chair(rng))
+    side = rng.choice([-1, 1])
+    spots = stage.put(bed, 1.3 * X, 90 if bed.spots[0].posture == 'lying' else 180).spots
+    spots += stage.put(chair, side * 1.2 * Y - 0.3 * X, -side * rng.uniform(70, 150)).spots
+    if rng.random() < 0.5:
+        stage.put(_low_table(stage), -0.8 * X - side * 0.6 * Y, 0)
+    actor = stage.arrival()
+    while actor.duration < seconds:
+        doing = poses.pick(rng, {'rest': 5, 'tidy': 3, 'stand': 1, 'leave': 1})
+        actor.walk_to(stage.spot + rng.uniform(-0.4, 0.2) * X + rng.uniform(-0.7, 0.7) * Y)
+        if doing == 'rest':
+            _rest(stage, actor, spots[rng.integers(len(spots))])
+        elif doing == 'tidy':
+            pose = stage.pose(poses.pick(rng, {'bending': 3, 'squatting': 2, 'kneeling': 1}))
+            actor.face(rng.uniform(0, 360)).become('bending', rng.uniform(1.2, 2.5), pose=pose)
+            actor.stay(rng.uniform(1, 20)).become('standing', rng.uniform(1, 2))
+        elif doing == 'stand':
+            actor.become('standing', pose=stage.pose('standing')).stay(rng.uniform(5, 30))
+        else:
+            actor.walk_to(stage.spot - side * 4 * Y - 0.5 * X).stay(rng.uniform(10, 60))
+
+
+def _rest(stage: Stage, actor: Actor, spot: furniture.Spot) -> None:
+    rng, lying = stage.rng, spot.posture == 'lying'
+    beside = stage.spot[0] + 0.3, spot.position[1], 0
+    front = spot.position * (1, 1, 0) + 0.45 * Actor(heading=spot.heading).ahead
+    start, at = (beside, spot.position) if lying else (front, spot.position * (1, 1, 0))
+    actor.walk_to(start).face(spot.heading)
+    for _ in range(rng.integers(1, 4)):  # they shift now and then
+        pose = poses.lying(rng, 0.4) if lying else _seated(stage, actor, spot.position)
+        actor.become(spot.posture, rng.uniform(1.2, 2) * (1 + lying), at, pose)
+        actor.stay(rng.uniform(20, 90))
+    actor.become('standing', rng.uniform(1.5, 2.5), start)
+
+
 MUST_ALARM = (
     fall_to_sitting_kneeling_or_crawling,
     slide_down_a_wall,

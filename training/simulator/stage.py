@@ -44,6 +44,10 @@ class Stage:
         self.busy_until = 0.0  # for what moves besides the actors
         self._furnish()
 
+    @property
+    def duration(self) -> float:
+        return max([self.busy_until, *(actor.duration for actor in self.actors)])
+
     def put(self, piece: Piece, offset: Array, heading: float) -> Piece:
         """At that offset from the spot."""
         placed = piece.placed(self.spot + offset, heading)
@@ -70,7 +74,7 @@ class Stage:
 
     def frames(self, rest: float) -> Iterator[tuple[Frame, Mounting]]:
         """The script, and then `rest` seconds in which nothing moves."""
-        times, end = [0.0], max([self.busy_until, *(actor.duration for actor in self.actors)])
+        times, end = [0.0], self.duration
         while (time := times[-1]) < end + rest:
             busy = any(actor.is_moving(time - 1.5, time + AT_REST) for actor in self.actors)
             times.append(time + (1 / self.fps if busy or time < self.busy_until + 1 else AT_REST))
