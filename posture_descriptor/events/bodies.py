@@ -1,6 +1,6 @@
 """Whether one tracked person is up or down, and how they came to be."""
 
-from math import ceil, exp, hypot, isnan
+from math import ceil, exp, hypot, inf, isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -12,24 +12,26 @@ from posture_descriptor.events.places import Place, Sight
 from posture_descriptor.events.stance import STANCES
 from posture_descriptor.results import Posture
 
-SMOOTHED_OVER = 0.2  # seconds
-DOWN_FROM, UP_FROM = 0.65, 0.35  # probability of being down
-SETTLED_AFTER, LANDS_WITHIN, SQUATS_FOR = 0.35, 2.5, 8.0  # seconds
-UPRIGHT, SEATED_TOP, LOW, FLAT = 0.85, 0.66, 0.62, 0.3  # shares of stature, to the top
-VANISHED, ROLLED = 0.2, 0.06  # shares of stature that they have gone down at least
-ON_A_BED = 0.2  # metres of support
-CUT_OFF = 1.3  # times the area that they had at that height while up
-HIDDEN_KNEES = 0.15  # weight of kneeling upright, where the legs are hidden
-CERTAINLY = np.eye(len(STANCES))
 SEATED, PROPPED, LYING = map(STANCES.index, ('on_furniture', 'propped', 'flat'))
+DOWN_FROM, UP_FROM = 0.6, 0.35  # probability of being down
+# How much likelier than the model thinks it is that someone sits or kneels on the floor: with
+# their legs hidden or off the floor, and after dropping and staying low, as nobody does in a squat.
+UNSUPPORTED, AFTER_A_PLUNGE = 0.15, 12.0
+# Seconds.
+SMOOTHED_OVER, MOST_SMOOTHED = 0.2, 3.0  # the second once they keep their height
+SETTLED_AFTER, PLAIN_AFTER, SQUATS_FOR = 0.35, 1.8, 7.0
+VANISHES_IN, ROLLS_IN, LANDS_IN = 0.5, 1.2, 1.5
+# Shares of stature: heights of the top, and changes in it.
+UPRIGHT, SEATED_TOP, LOW, FLAT = 0.85, 0.66, 0.62, 0.3
+MOVED, VANISHED = 0.06, 0.2
+ON_A_BED = 0.2  # metres of support
+CUT_OFF, WELL_SEEN = 1.3, 0.3  # times the area that they had while up
 
 
-class _Whole(NamedTuple):
-    """Someone as they were before the image's edge cut them."""
-
+class _Outline(NamedTuple):
     top: float
-    areas: Array
-    signature: Array | None
+    areas: Array  # in proportion to the square metres seen in each section
+    signature: Array | None  # of the view
 
 
 class Body:
@@ -39,18 +41,17 @@ class Body:
         self.posture = posture
         self.place = Place(np.zeros(2), '', None)
         self.stature = TYPICAL_STATURE
-        self.top = 1.0  # as a share of stature
+        self.top = self.centroid = 1.0  # as shares of stature
         self.seen_at = self.first_seen_at = now
         self.down_since: float | None = None
         self.has_fallen = False  # since they were last up
+        self.was_up = False
         self.descent = Descent()
         self._chances: Array | None = None
-        self._whole: _Whole | None = None
+        self._level = 0.0, now  # the top that they have kept, and since when
+        self._whole: _Outline | None = None  # before they went down, or the image's edge cut them
+        self._was_on_a_bed_at = -inf
         self._plunged_at: float | None = None  # and low ever since
-
-    @property
-    def is_down(self) -> bool:
-        return self.down_since is not None and self.seen_at - self.down_since >= SETTLED_AFTER
 
     @property
     def is_up(self) -> bool:
@@ -61,79 +62,95 @@ class Body:
         return self.is_up and self.top > UPRIGHT
 
     @property
+    def is_down(self) -> bool:
+        return self._down_for >= SETTLED_AFTER
+
+    @property
     def is_lying(self) -> bool:
         chances = self._chances
         return self.is_down and chances is not None and bool(chances[LYING] > chances[PROPPED])
 
     @property
     def is_below_the_floor(self) -> bool:
-        return self.top < 0.05
+        return self.centroid < -0.02
+
+    @property
+    def _down_for(self) -> float:
+        return 0.0 if self.down_since is None else self.seen_at - self.down_since
 
     def see(self, posture: Posture, cells: Array, chances: Array, sight: Sight, now: float) -> None:
         """`cells` is this frame's occupancy, and `chances` are for each of STANCES."""
         person, scene = posture.person, sight.scene
-        self.stature = person.cylinder.height / HEIGHT_PER_STATURE
-        centroid = float(scene.floor_pose.inverse.apply(np.array(person.position))[2])
-        self.posture, self.top = posture, person.top_height / self.stature
+        self.posture, self.stature = posture, person.cylinder.height / HEIGHT_PER_STATURE
+        height = float(scene.floor_pose.inverse.apply(np.array(person.position))[2])
+        self.top, self.centroid = person.top_height / self.stature, height / self.stature
         xy = (person.position if scene.fixed else person.cylinder.base)[:2]
         self.place = sight.place(np.array(xy))
         elapsed, self.seen_at = now - self.seen_at, now
-        # In proportion to the square metres seen in each section.
         areas = cells.sum((1, 2)) * person.point_count * (hypot(*person.cylinder.base[:2]) ** 2 + 1)
         if self._is_only_cut_off(areas, sight):
             return
-        on_furniture = person.support_height >= ON_A_BED
-        self.descent.add(Height(now, centroid / self.stature, self.top, on_furniture))
-        chances = self._with_what_is_known(chances, now)
-        if self._chances is not None:
-            chances = chances + (self._chances - chances) * exp(-elapsed / SMOOTHED_OVER)
-        self._chances = chances
-        down = chances[PROPPED] + chances[LYING]
-        if down < UP_FROM and not (self.has_fallen and self._plunged_at):
+        if abs(self.top - self._level[0]) > MOVED:
+            self._level = self.top, now
+        self._was_on_a_bed_at = now if person.support_height >= ON_A_BED else self._was_on_a_bed_at
+        self.descent.add(Height(now, self.centroid, self.top, person.support_height >= ON_A_BED))
+        down = self._smoothed(self._with_priors(chances), elapsed)[[PROPPED, LYING]].sum()
+        if down < UP_FROM:
             self.down_since, self.has_fallen = None, False
+            self.was_up |= self.top > LOW
         elif down > DOWN_FROM and self.down_since is None:
             self.down_since = now
-        if self.down_since is not None and self.is_down and now - self.down_since < LANDS_WITHIN:
-            self.has_fallen = self.has_fallen or self.descent.is_a_fall()
+        if self._plunged_at is not None and not self.has_fallen and not self.is_below_the_floor:
+            # Anything less than a body that plainly lies there may be on its way to a bed.
+            is_well_seen = not self._whole or areas.sum() > WELL_SEEN * self._whole.areas.sum()
+            is_plain = is_well_seen and self.top < FLAT + MOVED * 2 and self.is_down
+            self.has_fallen = bool(is_plain or self._down_for >= PLAIN_AFTER)
+
+    def dropped_out_of_sight(self, sight: Sight) -> bool:
+        """For someone who is gone: whether the only way that they can have gone is down. All round
+        the place, the space that they filled is seen to be free, and the floor is hidden."""
+        if not (sight.can_locate(self.place) and sight.hides_the_floor(self.place)):
+            return False
+        if not self.is_up and self._plunged_at is not None and not self.is_below_the_floor:
+            return True
+        lowest_seen, lately = sight.lowest_seen(self.place) / self.stature, self.descent.highest_top
+        if self._was_on_a_bed_at > self.seen_at - ROLLS_IN and lately(ROLLS_IN) < LOW:
+            return lately(ROLLS_IN) > max(self.top + MOVED, lowest_seen)
+        # Someone on a seat would still show.
+        return lowest_seen < min(SEATED_TOP, lately(VANISHES_IN) - VANISHED)
 
     def _is_only_cut_off(self, areas: Array, sight: Sight) -> bool:
         """A camera that moves past someone seated is left with their legs, which look like someone
         lying. But whoever really goes down brings more of themselves to that height."""
         if not self.is_up:
             return False
-        if self._whole is None or not self.posture.person.cut or self.top > self._whole.top - 0.05:
-            self._whole = _Whole(self.top, areas, self.place.signature)
+        whole, is_cut = self._whole, self.posture.person.cut
+        if whole is None or self.top >= whole.top or (not is_cut and self._plunged_at is None):
+            self._whole = _Outline(self.top, areas, self.place.signature)
             return False
         below = ceil(self.top / HEIGHT_PER_STATURE * len(areas))
-        is_explained = areas.sum() < CUT_OFF * self._whole.areas[:below].sum()
-        return bool(is_explained and not sight.has_view(self._whole.signature))
+        is_explained = is_cut and areas.sum() < CUT_OFF * whole.areas[:below].sum()
+        return bool(is_explained and not sight.has_view(whole.signature))
 
-    def _with_what_is_known(self, chances: Array, now: float) -> Array:
-        """The model knows neither the past, nor how much likelier a chair is than the knees."""
-        support = self.posture.person.support_height
-        if self.top > LOW or chances[SEATED] > 0.6:
+    def _with_priors(self, chances: Array) -> Array:
+        support, now = self.posture.person.support_height, self.seen_at
+        if self.top > UPRIGHT or (self._chances is not None and self._chances[SEATED] > 0.8):
             self._plunged_at = None
-        elif self._plunged_at is None:
-            self._plunged_at = now if self.is_up and self.descent.is_a_fall() else None
-        elif now - self._plunged_at > SQUATS_FOR:
-            # With the legs unseen it looks like a squat, but nobody drops into one and stays.
-            self.has_fallen = True
-            return np.asarray(CERTAINLY[PROPPED])
+        elif self._plunged_at is None and now - self._level[1] < LANDS_IN:
+            self._plunged_at = now if self.descent.is_a_fall() else None
+        weights = np.ones(len(STANCES))
         if self.top < FLAT and not support >= ON_A_BED:  # whatever the shape
-            return np.asarray(CERTAINLY[LYING])
-        if self.top > LOW and isnan(support) and not self.has_fallen:
-            chances = chances * (1 - (1 - HIDDEN_KNEES) * CERTAINLY[PROPPED])
-        return np.asarray(chances / chances.sum())
+            return np.asarray(np.eye(len(STANCES))[LYING])
+        if not self.has_fallen and (support >= ON_A_BED or (isnan(support) and self.top > LOW)):
+            weights[PROPPED] = UNSUPPORTED
+        elif self._plunged_at is not None and now - self._plunged_at > SQUATS_FOR:
+            weights[PROPPED] = AFTER_A_PLUNGE if self.top < LOW else 1
+        return np.asarray(chances * weights / (chances @ weights))
 
-    def dropped_out_of_sight(self, sight: Sight) -> bool:
-        """For someone who is gone: whether the only way that they can have gone is down. All round
-        the place, the space that they filled is seen to be free, and the floor is hidden."""
-        tops = self.descent.last_tops()
-        if not tops or not sight.can_locate(self.place):
-            return False
-        if not sight.hides_the_floor(self.place):
-            return False
-        highest, lowest_seen = max(tops), sight.lowest_seen(self.place) / self.stature
-        rolled_off = highest < LOW and highest - tops[-1] > ROLLED
-        # Someone on a seat would still show.
-        return lowest_seen < min(SEATED_TOP, highest - (0 if rolled_off else VANISHED))
+    def _smoothed(self, chances: Array, elapsed: float) -> Array:
+        """Nobody gets up or down without changing height, so until they do the frames add up."""
+        over = min(SMOOTHED_OVER + (self.seen_at - self._level[1]) / 2, MOST_SMOOTHED)
+        if self._chances is not None:
+            chances = chances + (self._chances - chances) * exp(-elapsed / over)
+        self._chances = chances
+        return chances

@@ -11,13 +11,13 @@ import numpy as np
 LOOK_BACK = 3.5  # seconds that are remembered
 LONGEST_GAP = 3.0  # seconds between upright and down that are still a fall
 GAP = 0.55  # seconds; of a longer time unseen, only this much counts
-FASTEST = 2.0  # statures a second
+FASTEST = 3.0  # statures a second
 # To lying. Someone who lies down pauses on their knees or hands, however quickly they got that far.
 WITHIN, DROP, DROP_FROM_A_BED, CENTROID_DROP, LANDED = 1.05, 0.23, 0.17, 0.11, 0.245
 # To sitting, kneeling or crawling: faster than anyone lowers themselves.
-PLUNGE_WITHIN, PLUNGE = 0.45, 0.23
+PLUNGE = 0.6  # statures a second
 STOPS_FOR, STOPPED = 0.3, 0.035
-STAYS_FOR = 0.25  # seconds; a mask that loses the head for a frame is no descent
+STAYS_FOR, BOUNCE = 0.25, 0.06  # a mask that loses the head for a frame is no descent
 
 
 class Height(NamedTuple):
@@ -57,22 +57,22 @@ class Descent:
             return False
         times, centroids, tops, on_furniture = np.array(self._heights).T
         levels = (centroids + tops) / 2  # which shows a fall from a chair better than either
-        taken = times[:, None] - times
-        ends = np.where((taken <= 0) & (taken > -STAYS_FOR), levels, 0).max(1)[:, None]
-        drops = levels - ends
+        taken = times[:, None] - times  # from each column's moment to each row's
+        afterwards = np.where((taken <= 0) & (taken >= -STAYS_FOR), levels, 0).max(1)
+        afterwards[times > times[-1] - STAYS_FOR + 0.06] = np.inf  # too soon to say
         to_lying = (
-            (ends < LANDED)
-            & (drops >= np.where(on_furniture, DROP_FROM_A_BED, DROP))
+            ((levels < LANDED) & (afterwards < LANDED + BOUNCE))[:, None]
+            & (levels - levels[:, None] >= np.where(on_furniture, DROP_FROM_A_BED, DROP))
             & (centroids - centroids[:, None] >= CENTROID_DROP)
             & (taken <= WITHIN)
         )
         # On stairs the way down is as fast, but goes on.
         has_stopped = levels[times >= times[-1] - STOPS_FOR][0] - levels[-1] < STOPPED
-        plunges = (drops >= PLUNGE) & (taken <= PLUNGE_WITHIN)
+        plunges = levels - afterwards[:, None] >= np.maximum(DROP, PLUNGE * taken)
         return bool(((to_lying & has_stopped | plunges) & (taken > 0)).any())
 
-    def last_tops(self) -> list[float]:
-        """Of the half second before they were last seen; none for a mere glimpse."""
+    def highest_top(self, seconds: float) -> float:
+        """In that time before they were last seen; 0 for a mere glimpse."""
         if not self._heights or self._heights[-1].time - self._heights[0].time < GAP:
-            return []
-        return [h.top for h in self._heights if self._heights[-1].time - h.time <= 0.5]
+            return 0.0
+        return max(h.top for h in self._heights if self._heights[-1].time - h.time <= seconds)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from posture_descriptor.events.coverage import is_same_view
-from posture_descriptor.events.incidents import OpenIncident
+from posture_descriptor.events.incident import OpenIncident
 from posture_descriptor.events.places import Place
 from posture_descriptor.results import Coverage, Incident
 from posture_descriptor.storage.archives import open_archive, save_archive
 
 KIND, VERSION = 'incident state', 1
-KEPT = 'label', 'down_for', 'lain_for', 'lowest_top', 'company'
+KEPT = 'label', 'down_for', 'lain_for', 'lowest_top', 'came_down', 'company'
 SAME_RUN = 60.0  # seconds of stamps within which a fixed frame has not started afresh
 
 

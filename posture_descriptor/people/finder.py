@@ -31,7 +31,7 @@ class RoomFinder:
         self._segmenter = Segmenter()
         self._background = BackgroundModel()
         self._tracker = MaskTracker()
-        self._passed = self._new_view = self._last_stamp = 0.0
+        self._passed, self._new_view, self._last_stamp = -AT_REST, 0.0, 0.0
         self._rim = np.empty(0, bool)
 
     def resume(self, frame: Frame, floor: Floor | None, masks: Sequence[Array]) -> None:

@@ -10,8 +10,9 @@ from posture_descriptor.clock import LONGEST_GAP, Clock
 from posture_descriptor.errors import InputError
 from posture_descriptor.events.bodies import Body
 from posture_descriptor.events.fall_detection import FallDetectionMonitor
+from posture_descriptor.events.incident import Moment
 from posture_descriptor.events.incident_state import IncidentState
-from posture_descriptor.events.incidents import Incidents, Moment
+from posture_descriptor.events.incidents import Incidents
 from posture_descriptor.events.places import Sight
 from posture_descriptor.events.stance import stance_probabilities
 from posture_descriptor.events.zones import Zones

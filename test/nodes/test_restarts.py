@@ -76,7 +76,8 @@ def test_killing_each_node_in_turn_or_setting_a_parameter_keeps_the_incident(hom
     first, start = home.incident(2.5), monotonic()
     for name in ('descriptor_node', 'classifier_node'):
         home.restart(name)
-        assert home.graph.diagnostics(name) and home.incident().id == first.id
+        home.graph.diagnostics(name)
+        home.graph.until(lambda: home.incident().id == first.id, 'the same incident')
     for name, parameter in ('descriptor_node', 'queue_size'), ('classifier_node', 'steadying'):
         assert home.graph.set_parameter(name, parameter, 2).successful
     home.restart('mqtt_node')

@@ -125,6 +125,8 @@ class Actor:
         share = (time - start.time) / (end.time - start.time) if end is not start else 0
         share = {'smooth': share**2 * (3 - 2 * share), 'walk': share, 'fall': share**2}[end.motion]
         pose = start.pose.towards(end.pose, share)
+        if end.motion == 'fall' and not start.pose.slack:  # or the legs would give way at once
+            pose.slack *= share
         if end.motion == 'walk':
             length = float(np.linalg.norm(end.place - start.place))
             stride = walking(share * length / (STRIDE * self._body.stature))

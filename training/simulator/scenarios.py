@@ -196,7 +196,8 @@ def walk_out(stage: Stage) -> None:
             ((near - 10, 0), (20, 20)),
             *(((near + 10, middle + side * 10.5), (20, 20)) for side in (-1, 1)),
         ]
-        stage.things[0:1] = [box((*at, -2), (*size, 4))._replace(owner=FLOOR) for at, size in floor]
+        stage.things[0:2] = [box((*at, -2), (*size, 4))._replace(owner=FLOOR) for at, size in floor]
+        stage.things.append(box((near + 3.7, 0, 0), (0.1, stage.width, 5.6)))
         stage.things += [
             box((near + 0.25 * (n + 0.5), middle, -0.18 * (n + 1) - 1), (0.25, 1, 2))
             for n in range(14)
