@@ -113,6 +113,15 @@ class Zone:
 
 
 @dataclass(frozen=True)
+class Action:
+    """What Action.msg adds to its event."""
+
+    start_ns: int
+    end_ns: int
+    count: int
+
+
+@dataclass(frozen=True)
 class Event:
     type: EventType
     person_id: int
@@ -122,6 +131,7 @@ class Event:
     position: tuple[float, float, float]
     zones: tuple[str, ...] = ()
     id: str = field(default_factory=lambda: str(uuid4()), compare=False)
+    action: Action | None = None
 
 
 @dataclass(frozen=True)

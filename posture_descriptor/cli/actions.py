@@ -2,8 +2,10 @@
 
 import argparse
 import logging
+from collections import Counter
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from posture_descriptor.cli.options import performance_of, settings_from
@@ -14,6 +16,7 @@ from posture_descriptor.outputs.overwriting import ACTION_COLUMNS
 from posture_descriptor.pipeline.performance import NobodyError, Performance
 from posture_descriptor.results import NOBODY, UNKNOWN
 from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel
+from posture_descriptor.sequences.spotting import spot_all
 from posture_descriptor.settings import ClassifySettings
 
 LOG = logging.getLogger(__name__)
@@ -36,7 +39,11 @@ def main(options: argparse.Namespace) -> None:
         if not options.out:
             print(json_lines([row]), flush=True)
     if options.out:
-        cells = [{name: row.get(name) for name in ACTION_COLUMNS} for row in rows]
+        cells = [
+            {name: (row | cell).get(name) for name in ACTION_COLUMNS}
+            for row in rows
+            for cell in _spans(row)
+        ]
         write_results(options, json_lines(rows), json_lines(rows), cells)
     if options.picture:
         from posture_descriptor.drawing.actions import draw_actions
@@ -44,11 +51,20 @@ def main(options: argparse.Namespace) -> None:
         draw_actions(model, drawn, options.picture)
 
 
+def _spans(row: dict[str, Any]) -> list[dict[str, Any]]:
+    """For the CSV, where `label` and `confidence` are the whole recording's."""
+    return [
+        {'action': found['label'], **{name: found[name] for name in ('start', 'end', 'count')}}
+        for found in row['actions']
+    ] or [{}]
+
+
 def _named(
     options: argparse.Namespace, model: ActionModel, path: str
 ) -> tuple[dict[str, Any], Performance | None]:
     """The recording's line, and its performance if that is to be drawn."""
-    row = {'recording': path, 'label': NOBODY, 'confidence': 0.0, 'probabilities': {}}
+    row: dict[str, Any] = {'recording': path, 'label': NOBODY, 'confidence': 0.0}
+    row |= {'probabilities': {}, 'actions': [], 'counts': {}}
     try:
         performance = performance_of(
             options, path, grid=model.grid, with_points=bool(options.picture)
@@ -58,9 +74,23 @@ def _named(
     chances = model.probabilities(performance)
     row['label'], row['confidence'] = model.best(chances)
     row['probabilities'] = dict(zip(model.labels, chances.tolist(), strict=True))
-    if row['label'] == UNKNOWN:
+    spotted = spot_all(model, performance)
+    row['actions'] = [
+        {
+            'label': s.label,
+            'confidence': s.confidence,
+            'start': s.start,
+            'end': s.end,
+            'count': s.repetition,
+        }
+        for s in spotted
+    ]
+    row['counts'] = dict(Counter(action.label for action in spotted))
+    if row['label'] == UNKNOWN and len(row['counts']) == 1:  # a set is too long to be one movement
+        row['label'], row['confidence'] = spotted[0].label, fmean(s.confidence for s in spotted)
+    if row['label'] == UNKNOWN and not spotted:
         row['note'] = (
-            f'{path}: the person keeps still, or moves for more than {LONGEST_ACTION} s '
-            '(run --action-model finds the actions in a long recording)'
+            f'{path}: no action is found: the person keeps still, does something else, or moves '
+            f'for more than {LONGEST_ACTION} s without a pause'
         )
     return row, performance if options.picture else None

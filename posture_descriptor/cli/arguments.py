@@ -60,7 +60,8 @@ def train(parser: Parser) -> None:
 
 
 def evaluate(parser: Parser) -> None:
-    parser.add_argument('labels', type=_path, metavar='LABELS', help=LABELS_HELP)
+    text = f'{LABELS_HELP} Or a table of falls.'
+    parser.add_argument('labels', type=_path, metavar='LABELS', help=text)
     parser.add_argument('--kind', choices=('postures', 'actions'), help=KIND_HELP)
     _outputs(parser, 'the confusion matrix')
     _reading(parser, ModelSettings, ClassifySettings)

@@ -6,10 +6,12 @@ import logging
 from functools import partial
 
 from posture_descriptor.cli import labelled
+from posture_descriptor.cli.evaluate_falls import evaluate_falls
 from posture_descriptor.cli.options import frames_of, performance_of, settings_from
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.cli.results import check_paths, write_results
 from posture_descriptor.errors import InputError
+from posture_descriptor.learning.falls import is_table_of_falls
 from posture_descriptor.learning.label_table import Row, read_labels
 from posture_descriptor.learning.labelled_frames import by_recording, one_each
 from posture_descriptor.learning.scoring import Scores, answer, labelled_reports
@@ -26,6 +28,9 @@ LOG = logging.getLogger(__name__)
 
 
 def main(options: argparse.Namespace) -> None:
+    if is_table_of_falls(options.labels):
+        evaluate_falls(options)
+        return
     rows, path = read_labels(options.labels), settings_from(options, ModelSettings).model
     action_path = settings_from(options, ClassifySettings).action_model
     check_paths(options, [options.labels, *(row.recording for row in rows)])

@@ -1,7 +1,7 @@
 """What the options that commands share stand for: settings, grids and recordings."""
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import TypeVar
@@ -10,9 +10,19 @@ from posture_descriptor.cli.progress import progress
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
+from posture_descriptor.pipeline.classifier import Classifier
+from posture_descriptor.pipeline.describer import Describer
 from posture_descriptor.pipeline.performance import DEFAULT_GRID, Performance, check_length
+from posture_descriptor.pipeline.playback import Step, play
+from posture_descriptor.postures.model import Model
 from posture_descriptor.recordings import Recording, open_recording
-from posture_descriptor.settings import DescribeSettings, GridSettings, InputSettings, Settings
+from posture_descriptor.settings import (
+    ClassifySettings,
+    DescribeSettings,
+    GridSettings,
+    InputSettings,
+    Settings,
+)
 from posture_descriptor.storage.config import read_config
 
 S = TypeVar('S', bound=Settings)
@@ -45,6 +55,13 @@ def grid_from(options: argparse.Namespace, default: Grid) -> Grid:
 
 def frames_of(options: argparse.Namespace, path: str | Path) -> Iterable[Frame]:
     return _with_progress(options, recording_from(options, path), path)
+
+
+def played(options: argparse.Namespace, model: Model, path: str | Path) -> Iterator[Step]:
+    """Through both stages."""
+    describer = Describer(model.grid, settings_from(options, DescribeSettings))
+    classifier = Classifier(model, settings_from(options, ClassifySettings))
+    return play(frames_of(options, path), describer, classifier)
 
 
 def performance_of(

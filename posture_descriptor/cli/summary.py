@@ -6,18 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from posture_descriptor.cli.options import frames_of, settings_from
+from posture_descriptor.cli.options import played, settings_from
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.cli.results import check_drawable, check_paths, json_lines, write_results
 from posture_descriptor.errors import InputError
-from posture_descriptor.pipeline.classifier import Classifier
-from posture_descriptor.pipeline.describer import Describer
-from posture_descriptor.pipeline.playback import play
 from posture_descriptor.postures.model import Model
 from posture_descriptor.sequences.chair_tests import TITLES, chair_tests
 from posture_descriptor.sequences.summary import Bout, Episode, Summary, Walk
 from posture_descriptor.sequences.transfers import Transfer
-from posture_descriptor.settings import ClassifySettings, DescribeSettings, ModelSettings
+from posture_descriptor.settings import ModelSettings
 
 COLUMNS = (
     'recording', 'measure', 'name', 'zone', 'person_id', 'start', 'end', 'seconds', 'rises',
@@ -46,11 +43,9 @@ def main(options: argparse.Namespace) -> None:
 
 
 def _summarised(options: argparse.Namespace, model: Model, path: str) -> Row:
-    describer = Describer(model.grid, settings_from(options, DescribeSettings))
-    classifier = Classifier(model, settings_from(options, ClassifySettings))
     summary, ids = Summary(options.person), set()
     episodes: list[Episode] = []
-    for step in play(frames_of(options, path), describer, classifier):
+    for step in played(options, model, path):
         if step.report:
             episodes += summary.add(step.report)
             ids |= {posture.person.id for posture in step.report.postures}

@@ -19,6 +19,7 @@ from posture_descriptor.sequences.action_features import (
     unit,
 )
 from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel, check_action_grid
+from posture_descriptor.sequences.rivals import Rivals
 from posture_descriptor.sequences.sequence import DescriptorSequence
 from posture_descriptor.sequences.warping import likeness
 
@@ -32,13 +33,14 @@ NOISE = 0.3  # the extent that a sensor gives someone who keeps still
 def train_actions(performances: Sequence[DescriptorSequence], labels: Sequence[str]) -> ActionModel:
     """Each performance shows its action once, from start to end."""
     names = sorted(set(labels))
-    if len(names) < 2:
-        raise InputError('an action model needs recordings of at least two actions')
+    if not names:
+        raise InputError('an action model needs at least one recording')
     movements = [_checked(*pair) for pair in zip(performances, labels, strict=True)]
     whole = np.array([phases_of(movement_of(p, turn)) for turn in TURNS for p in performances])
     flat = whole.reshape(-1, whole.shape[2])
     axes = np.linalg.eigh(flat.T @ flat)[1][:, -AXES:]
-    templates = unit(whole[_evenly_chosen(labels)] @ axes)
+    chosen = _evenly_chosen(labels)
+    templates = unit(whole[chosen] @ axes)
 
     actions = likeness(unit(whole @ axes), templates)
     varied, misses = (
@@ -59,6 +61,7 @@ def train_actions(performances: Sequence[DescriptorSequence], labels: Sequence[s
         sizes=np.array([np.quantile(sizes[own], 0.25, axis=0) for own in shown.T], np.float32),
         least_extent=max(0.6 * float(np.quantile(sizes[:, 0], 0.02)), NOISE),
         longest=max(map(len, movements)) / RATE,
+        rivals=Rivals.of(whole[chosen], shown[chosen]),
     )
 
 

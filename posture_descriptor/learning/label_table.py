@@ -93,9 +93,9 @@ def _from_table(path: Path) -> list[Row]:
     for line, cells in read_cells(path, COLUMNS, REQUIRED):
         source = f'{path} line {line}'
         try:
-            name = _cell(cells, 'recording', str)
+            name = cell(cells, 'recording', str)
             if name not in recordings:
-                recordings[name] = _existing(path.parent, name)
+                recordings[name] = existing(path.parent, name)
             rows.append(_row(recordings[name], cells, source))
         except InputError as error:
             raise InputError(f'{source}: {error}') from error
@@ -112,18 +112,18 @@ def _from_table(path: Path) -> list[Row]:
 def _row(recording: Path, cells: dict[str, str], source: str) -> Row:
     frame = span = None
     if 'frame' in cells:
-        frame = _cell(cells, 'frame', whole_number)
+        frame = cell(cells, 'frame', whole_number)
     if 'start' in cells or 'end' in cells:
-        span = _cell(cells, 'start', seconds), _cell(cells, 'end', seconds)
+        span = cell(cells, 'start', seconds), cell(cells, 'end', seconds)
         if frame is not None:
             raise InputError('give either a frame, or a start and an end')
         if span[1] < span[0]:
             raise InputError(f'the end, {cells["end"]}, is before the start, {cells["start"]}')
-    label = _cell(cells, 'label', checked_label)
+    label = cell(cells, 'label', checked_label)
     return Row(recording, label, cells.get('subject', '').casefold(), frame, span, source)
 
 
-def _cell(cells: dict[str, str], name: str, parse: Callable[[str], T]) -> T:
+def cell(cells: dict[str, str], name: str, parse: Callable[[str], T]) -> T:
     if name not in cells:
         raise InputError(f'the {name} is missing')
     try:
@@ -132,7 +132,7 @@ def _cell(cells: dict[str, str], name: str, parse: Callable[[str], T]) -> T:
         raise InputError(f'the {name} {error}') from error
 
 
-def _existing(folder: Path, name: str) -> Path:
+def existing(folder: Path, name: str) -> Path:
     name = os.fsdecode(name.encode())  # an ASCII locale cannot encode accents itself
     path = folder / os.path.expanduser(name.replace('\\', '/'))  # noqa: PTH111, which never raises
     if not os.path.exists(path):  # noqa: PTH110, likewise

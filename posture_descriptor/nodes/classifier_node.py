@@ -12,6 +12,7 @@ from posture_descriptor.events.fall_detection import NO_DATA, SILENT_FOR
 from posture_descriptor.events.incident_state import IncidentState
 from posture_descriptor.geometry import IDENTITY
 from posture_descriptor.msg import (
+    Action,
     Coverage,
     DescriptorArray,
     IncidentArray,
@@ -45,6 +46,7 @@ class ClassifierNode(BaseNode):
         self._events = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
         # Each publisher has its own history, so everyday events cannot push a fall out of this one.
         self._alarms = self.publisher(PostureEvent, 'posture_events', EVENT_QOS)
+        self._actions = self.publisher(Action, 'actions', 30)
         self._incidents = self.publisher(IncidentArray, 'incidents', LATCHED)
         self._input = AdaptiveSubscription(self, [DescriptorArray], 'descriptors', self._classify)
         self._coverages = AdaptiveSubscription(self, [Coverage], f'{self._input.topic}/coverage')
@@ -133,6 +135,8 @@ class ClassifierNode(BaseNode):
     def _publish_event(self, event: Event, report: Report) -> None:
         publisher = self._alarms if event.type in ALARMS else self._events
         publisher.publish(WRITER.posture_event(event, report.scene))
+        if event.action:
+            self._actions.publish(WRITER.action(event, event.action, report.scene))
         kind = '' if event.type == 'posture_changed' else f'{event.type}, '
         text = f'person {event.person_id}: {kind}{event.label}'
         # rclpy allows each line of code one severity.

@@ -34,6 +34,7 @@ TOPICS = {
     'postures': OURS + 'PostureArray',
     'posture_label': STRING,
     'posture_events': OURS + 'PostureEvent',
+    'actions': OURS + 'Action',
     'incidents': OURS + 'IncidentArray',
 }
 UNSET = QosTime(0, 0)
@@ -114,6 +115,8 @@ class BagWriter:
         self._add('posture_label', self._types.types[STRING](report.nearest_label))
         for event in report.events:
             self._add('posture_events', messages.posture_event(event, scene))
+            if event.action:
+                self._add('actions', messages.action(event, event.action, scene))
         if self._feed.is_due(report):
             self._add('incidents', messages.incident_array(report))
 

@@ -13,6 +13,7 @@ from posture_descriptor.events.coverage import SHAPE, SIGNATURE
 from posture_descriptor.events.fall_detection import trouble_with
 from posture_descriptor.geometry import Pose
 from posture_descriptor.results import (
+    Action,
     Coverage,
     Description,
     Descriptor,
@@ -81,7 +82,25 @@ class MessageWriter:
     def posture_event(self, event: Event, scene: Scene) -> Any:
         header, position = self.header(scene.stamp_ns, scene.frame_id), self.point(*event.position)
         return self._like(
-            'PostureEvent', event, header=header, position=position, zones=list(event.zones)
+            'PostureEvent',
+            event,
+            'action',
+            header=header,
+            position=position,
+            zones=list(event.zones),
+        )
+
+    def action(self, event: Event, action: Action, scene: Scene) -> Any:
+        return self._make(
+            OURS + 'Action',
+            header=self.header(scene.stamp_ns, scene.frame_id),
+            event_id=event.id,
+            person_id=int(event.person_id),
+            label=event.label,
+            confidence=float(event.confidence),
+            start=self._time(action.start_ns),
+            end=self._time(action.end_ns),
+            count=action.count,
         )
 
     def coverage(self, coverage: Coverage) -> Any:
@@ -116,12 +135,13 @@ class MessageWriter:
         sec, nanosec = divmod(stamp_ns, 10**9)
         return self._make('builtin_interfaces/msg/Time', sec=sec, nanosec=nanosec)
 
-    def _like(self, name: str, result: object, **converted: Any) -> Any:
+    def _like(self, name: str, result: object, *left_out: str, **converted: Any) -> Any:
         # rclpy aborts on a NumPy bool, or on an int where a float belongs.
         kinds = type(result).__annotations__
         plain = {
             key: kinds[key](value) if kinds[key] in (bool, int, float, str) else value
             for key, value in vars(result).items()
+            if key not in left_out
         }
         return self._make(OURS + name, **plain | converted)
 

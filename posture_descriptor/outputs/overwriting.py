@@ -10,6 +10,7 @@ import numpy as np
 
 from posture_descriptor.depth.png import START
 from posture_descriptor.errors import InputError
+from posture_descriptor.learning.falls import is_table_of_falls
 from posture_descriptor.learning.label_table import COLUMNS, REQUIRED
 from posture_descriptor.outputs.rows import CSV_COLUMNS
 from posture_descriptor.recordings.recording import BAG_NAME, files_in
@@ -17,7 +18,7 @@ from posture_descriptor.storage.archives import DAMAGE
 from posture_descriptor.storage.spreadsheet import find_header, read_cells
 
 RECORDING, LABELS, KEY_POSTURES = 'a recording', 'a label table', 'key postures'
-ACTION_COLUMNS = 'recording', 'label', 'confidence', 'note'
+ACTION_COLUMNS = 'recording', 'label', 'confidence', 'note', 'action', 'start', 'end', 'count'
 BAG_STARTS = b'\x89MCAP', b'#ROSBAG', b'SQLite format', b'\x28\xb5\x2f\xfd'  # the last is zstd
 SNIFFED = 1 << 16  # bytes
 
@@ -88,7 +89,7 @@ def _table_in(path: Path, start: bytes) -> str:
     try:
         find_header(path, lines, COLUMNS, REQUIRED)
     except InputError:
-        return ''
+        return 'a table of falls' if is_table_of_falls(path) else ''
     if tuple(lines[0].strip().split(',')) in (CSV_COLUMNS, ACTION_COLUMNS):
         return ''
     with suppress(InputError):

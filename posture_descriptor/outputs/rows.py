@@ -5,7 +5,7 @@ from math import isfinite
 from typing import Any
 
 from posture_descriptor.pipeline.playback import Step
-from posture_descriptor.results import Incident, Posture
+from posture_descriptor.results import Event, Incident, Posture
 from posture_descriptor.storage.spreadsheet import as_text
 
 CSV_COLUMNS = (
@@ -32,7 +32,7 @@ def json_row(recording: str, result: Step) -> dict[str, Any]:
         'fall_detection': result.fall_detection.status,
         'people': [_person(posture) for posture in report.postures],
         'incidents': [_incident(incident) for incident in report.incidents],
-        'events': [{'type': e.type, 'id': e.person_id, 'label': e.label} for e in report.events],
+        'events': [_event(event) for event in report.events],
     }
 
 
@@ -68,6 +68,14 @@ def _person(posture: Posture) -> dict[str, Any]:
         'zones': list(posture.zones),
         'time_on_floor': _rounded(posture.time_on_floor),
     }
+
+
+def _event(event: Event) -> dict[str, Any]:
+    row: dict[str, Any] = {'type': event.type, 'id': event.person_id, 'label': event.label}
+    if action := event.action:
+        start, end = (round(stamp / 1e9, 6) for stamp in (action.start_ns, action.end_ns))
+        row |= {'start': start, 'end': end, 'count': action.count}
+    return row
 
 
 def _incident(incident: Incident) -> dict[str, Any]:

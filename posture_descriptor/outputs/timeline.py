@@ -56,8 +56,10 @@ class Timeline:
         self._follow(result.report, LONGEST_GAP + step)
         for event in result.report.events:
             what = f'person {event.person_id}'
-            if event.type == 'action':
-                self._actions.add(_Line(0, self._time, f'{what} did {event.label}'))
+            if action := event.action:
+                start = self._time - (result.stamp_ns - action.start_ns) / 1e9
+                text = f'{what} did {event.label} ({action.count})'
+                self._actions.add(_Line((action.end_ns - action.start_ns) / 1e9, start, text))
             elif event.type != 'posture_changed':
                 self._alarms.add(_Line(0, self._time, f'{what} {event.type.upper()}'))
 

@@ -22,6 +22,7 @@ from posture_descriptor.postures.smoothing import LabelSmoother
 from posture_descriptor.results import (
     UNKNOWN,
     WATCHING,
+    Action,
     Description,
     Event,
     EventType,
@@ -32,7 +33,7 @@ from posture_descriptor.results import (
     Zone,
 )
 from posture_descriptor.sequences.actions import ActionModel, check_action_grid
-from posture_descriptor.sequences.spotting import Spotter
+from posture_descriptor.sequences.spotting import Spotted, Spotter
 from posture_descriptor.settings import ClassifySettings
 
 SURE_FROM = 60  # points; with fewer, the model's confidence is discounted
@@ -154,8 +155,8 @@ class Classifier:
                 change = posture.label, posture.confidence
                 events.append(_event('posture_changed', posture, *change, track.label))
                 track.label = posture.label
-            for action in track.spotter.update(cells[index], now) if track.spotter else ():
-                events.append(_event('action', posture, *action, posture.label))
+            for spotted in track.spotter.update(cells[index], now) if track.spotter else ():
+                events.append(_action(spotted, posture, description.scene.stamp_ns, now))
         return postures, events
 
     def _track(self, person: Person, scene: Scene, now: float) -> _Track:
@@ -199,6 +200,12 @@ def _occupancies(description: Description) -> Array:
         person = description.descriptors[int(sound.argmin())].person
         raise InputError(f'the occupancy of person {person.id} is not shares that sum to 1')
     return cells
+
+
+def _action(spotted: Spotted, posture: Posture, stamp_ns: int, now: float) -> Event:
+    start_ns, end_ns = (stamp_ns - round((now - t) * 1e9) for t in (spotted.start, spotted.end))
+    event = _event('action', posture, spotted.label, spotted.confidence, posture.label)
+    return replace(event, action=Action(start_ns, end_ns, spotted.repetition))
 
 
 def _event(

@@ -105,12 +105,15 @@ def size_of(movement: Array) -> tuple[float, float]:
 
 def trimmed(movement: Array) -> Array:
     """Without the stillness before and after."""
+    return movement[moving_part(movement)]
 
+
+def moving_part(movement: Array) -> slice:
     def still(away: Array) -> int:
         return max(int(np.argmax(away >= STARTS_AT * away.max())) - MARGIN, 0)
 
     start, end = still(departures(movement)), len(movement) - still(departures(movement[::-1]))
-    return movement[start:end] if end - start > MARGIN else movement
+    return slice(start, end) if end - start > MARGIN else slice(0, len(movement))
 
 
 def phases_of(movement: Array) -> Array:

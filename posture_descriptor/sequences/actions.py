@@ -20,14 +20,18 @@ from posture_descriptor.sequences.action_features import (
     trimmed,
     unit,
 )
+from posture_descriptor.sequences.rivals import Rivals
 from posture_descriptor.sequences.sequence import DescriptorSequence
 from posture_descriptor.sequences.warping import likeness
 from posture_descriptor.storage.archives import open_archive, save_archive
 
-KIND, VERSION = 'action model', 1
+KIND, VERSION = 'action model', 2  # version 1 lacks `rivals`
 ARRAYS = 'axes', 'templates', 'naming', 'spotting', 'openness', 'sizes'
 COARSEST = Grid(8, 5, 8)
 LONGEST_ACTION = 30  # seconds
+# Of Rivals.ratio, by the number of actions. Each is another chance to fire by mistake, until there
+# are so many that little is left for a movement to be instead.
+MOST_RATIO = (1, 3, 5, 20), (0.85, 0.76, 0.76, 1.2)
 DECISIVENESS = 10.0  # turns scores into probabilities
 
 
@@ -43,6 +47,7 @@ class ActionModel:
     sizes: Array  # labels x (extent, seconds), which three in four of its examples exceed
     least_extent: float  # a movement that changes the shape less is no action
     longest: float  # seconds
+    rivals: Rivals | None = None
 
     @classmethod
     def load(cls, path: str | Path) -> 'ActionModel':
@@ -51,6 +56,9 @@ class ActionModel:
             axes, templates, naming, spotting, openness, sizes = parts
             grid, labels = Grid(*arrays['grid'].tolist()), tuple(map(str, arrays['labels']))
             extent, longest = map(float, arrays['limits'])
+            rivals = None
+            if 'rival_axes' in arrays:
+                rivals = Rivals(*(arrays[f'rival_{n}'].astype(np.float32) for n in Rivals._fields))
             if not (
                 axes.shape == (SIZE, templates.shape[2])
                 and templates.shape[1] == PHASES
@@ -59,27 +67,43 @@ class ActionModel:
                 and sizes.shape == (len(labels), 2)
                 and naming.size
                 and all(np.isfinite(array).all() for array in parts)
+                and (rivals is None or rivals.fits(len(labels)))
                 and extent > 0
                 and 0 < longest <= LONGEST_ACTION
             ):
                 raise ValueError('its arrays do not fit together')
         return cls(
-            grid, labels, axes, templates, naming, spotting, openness, sizes, extent, longest
+            grid,
+            labels,
+            axes,
+            templates,
+            naming,
+            spotting,
+            openness,
+            sizes,
+            extent,
+            longest,
+            rivals,
         )
 
     def save(self, path: str | Path) -> None:
         arrays = {name: getattr(self, name) for name in ARRAYS}
         arrays |= {'grid': self.grid.shape, 'labels': self.labels}
+        if self.rivals:
+            arrays |= {f'rival_{name}': array for name, array in self.rivals._asdict().items()}
         save_archive(
             Path(path), KIND, VERSION, arrays | {'limits': (self.least_extent, self.longest)}
         )
 
     def probabilities(self, performance: DescriptorSequence) -> Array:
-        """One for each label; all equal if the person keeps still or moves for too long."""
+        """One for each label; all equal if the person keeps still or moves for too long.
+        A model of one action gives 1 or 0."""
         check_action_grid(performance.grid)
         movement = movement_of(performance)
         if not self.is_movement(movement) or len(trimmed(movement)) > LONGEST_ACTION * RATE:
-            return np.full(len(self.labels), 1 / len(self.labels))
+            return np.full(len(self.labels), (len(self.labels) > 1) / len(self.labels))
+        if len(self.labels) == 1:
+            return np.array([float(self.stands_out(movement, 0))])
         turned = [movement_of(performance, turn) if turn else movement for turn in TURNS]
         return self.chances(self.likeness(turned).mean(0))
 
@@ -88,12 +112,16 @@ class ActionModel:
         return self.best(self.probabilities(performance))
 
     def best(self, chances: Array) -> tuple[str, float]:
-        if not np.ptp(chances):
+        if chances.max() < 1 and not np.ptp(chances):
             return UNKNOWN, 0.0
         return self.labels[int(chances.argmax())], float(chances.max())
 
     def is_movement(self, movement: Array) -> bool:
         return bool(departures(movement).max() >= self.least_extent)
+
+    def stands_out(self, movement: Array, label: int) -> bool:
+        most = float(np.interp(len(self.labels), *MOST_RATIO))
+        return self.rivals is None or self.rivals.ratio(movement, label) < most
 
     def likeness(self, movements: list[Array]) -> Array:
         """Movements x examples."""

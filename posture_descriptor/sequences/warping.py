@@ -33,13 +33,18 @@ def warp(rows: Iterable[tuple[Array, Array]], moves: Array | None = None) -> Arr
 
 
 def likeness(movements: Array, templates: Array) -> Array:
-    """Movements x templates, from 0 to 1. Both are (count, phases, features), of unit length."""
+    """Movements x templates, from 0 to 1."""
+    costs = warped_costs(movements, templates)
+    # Against the mean, since an unusual performer is far from every template.
+    return np.asarray(np.exp(-SHARPNESS * costs / (costs.mean(1, keepdims=True) + 1e-3)))
+
+
+def warped_costs(movements: Array, templates: Array) -> Array:
+    """Movements x templates. Both are (count, phases, features), of unit length."""
     count, phases, size = templates.shape
     columns = templates.transpose(1, 0, 2).reshape(phases * count, size)
     batches = np.array_split(movements, 1 + len(movements) * count // 4000)
-    costs = np.concatenate([_warped_cost(batch, columns) for batch in batches if len(batch)])
-    # Against the mean, since an unusual performer is far from every template.
-    return np.asarray(np.exp(-SHARPNESS * costs / (costs.mean(1, keepdims=True) + 1e-3)))
+    return np.concatenate([_warped_cost(batch, columns) for batch in batches if len(batch)])
 
 
 def _warped_cost(movements: Array, columns: Array) -> Array:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 import pytest
+from rosbags.highlevel import AnyReader
 from support.movements import GESTURES, SMALL, gesturing, walking
 from support.rooms import blanked
 
@@ -96,6 +97,24 @@ def test_actions(run):
     assert is_colourful('a.png')
     assert run('actions --model model.npz --out a.jsonl', *names) == ''
     assert Path('a.jsonl').read_text() == text
+
+
+def test_a_set_is_counted_alike_by_actions_and_run(run):
+    save_npz(Path('set.npz'), gesturing('left_up', 'left_up', rest=0.6, seed=2))
+    row = json.loads(run('actions set.npz --model model.npz'))
+    assert (row['label'], row['counts']) == ('left_up', {'left_up': 2})
+    lines = map(json.loads, run('run set.npz --action-model model.npz').splitlines())
+    events = [event for line in lines for event in line['events'] if event['type'] == 'action']
+    for name in ('start', 'end', 'count'):
+        assert [e[name] for e in events] == pytest.approx([a[name] for a in row['actions']], 1e-3)
+    run('actions set.npz --model model.npz --out a.csv')
+    rows = csv.DictReader(Path('a.csv').read_text('utf-8').splitlines())
+    assert [(r['action'], r['count']) for r in rows] == [('left_up', '1'), ('left_up', '2')]
+    run('run set.npz --action-model model.npz --out a.mcap')
+    with AnyReader([Path('a.mcap')]) as bag:
+        own = [c for c in bag.connections if c.topic == '/posture_replay/actions']
+        messages = [bag.deserialize(data, c.msgtype) for c, _, data in bag.messages(own)]
+    assert [(m.count, m.start.sec) for m in messages] == [(1, 0), (2, 2)]
 
 
 def test_evaluate_actions(run):

@@ -1,4 +1,4 @@
-from dataclasses import fields
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import numpy as np
@@ -54,8 +54,8 @@ def test_one_example_of_each_is_enough():
 
 def test_what_cannot_be_trained():
     frames = gesturing('left_up', seed=0)
-    with pytest.raises(InputError, match='at least two actions'):
-        train_actions([performed(frames)] * 2, ['a', 'a'])
+    with pytest.raises(InputError, match='at least one recording'):
+        train_actions([], [])
     with pytest.raises(InputError, match='too coarse'):
         train_actions([performed(frames, grid=Grid(3, 3, 3))] * 2, ['a', 'b'])
 
@@ -63,15 +63,29 @@ def test_what_cannot_be_trained():
 def test_round_trip(tmp_path):
     gesture_model().save(tmp_path / 'a.npz')
     loaded = ActionModel.load(tmp_path / 'a.npz')
-    for item in fields(ActionModel):
-        assert np.array_equal(getattr(loaded, item.name), getattr(gesture_model(), item.name))
+    np.testing.assert_equal(astuple(loaded), astuple(gesture_model()))
+
+
+@pytest.mark.parametrize('name', ['axes', 'others', 'examples', 'shown'])
+def test_damaged_rivals_are_refused(tmp_path, name):
+    rivals = gesture_model().rivals
+    damaged = rivals._replace(**{name: getattr(rivals, name)[:, 1:]})
+    replace(gesture_model(), rivals=damaged).save(tmp_path / 'a.npz')
+    with pytest.raises(InputError, match='damaged'):
+        ActionModel.load(tmp_path / 'a.npz')
+
+
+def test_a_model_of_one_action_tells_it_from_others():
+    model = train_actions([performed(gesturing('left_up', seed=0))], ['left_up'])
+    answers = [model.predict(performed(gesturing(name, seed=1)))[0] for name in GESTURES]
+    assert answers == ['unknown'] * 3 + ['left_up']
 
 
 def test_a_stored_model_opens_whole_and_still_names_its_actions(tmp_path):
     model = ActionModel.load(STORED)
     model.save(tmp_path / 'again.npz')
     with np.load(STORED) as stored, np.load(tmp_path / 'again.npz') as again:
-        assert all(np.array_equal(stored[name], again[name]) for name in stored)
+        assert all(np.array_equal(stored[name], again[name]) for name in set(stored) - {'version'})
     assert (model.labels, model.grid) == (tuple(sorted(GESTURES)), Grid(20, 10, 10))
     assert [model.predict(performed(gesturing(n, seed=1)))[0] for n in GESTURES] == [*GESTURES]
 

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
-from support.movements import SMALL, gesture_model, gesturing
+from support.movements import SMALL, gesture_model, gesturing, performed
 from support.rooms import restamped
 from support.scenes import reports
 
-from posture_descriptor import ClassifySettings, InputError
+from posture_descriptor import ClassifySettings, InputError, train_actions
+from posture_descriptor.sequences.spotting import spot_all
 from training.simulator.actor import Actor
 from training.simulator.video import render_video
 
@@ -27,6 +30,18 @@ def test_each_action_is_reported_once_soon_after_its_end(spot, fps):
     found = spot(gesturing(*SCRIPT, rest=0.7, fps=fps, seed=8))
     assert [label for label, _ in found] == list(SCRIPT)
     assert all(-0.2 < time - 2.3 * number < 0.7 for number, (_, time) in enumerate(found, 1))
+
+
+def test_repetitions_are_timed_and_counted_and_other_movements_are_not():
+    model = train_actions([performed(gesturing('left_up', seed=n)) for n in (0, 1)], ['up'] * 2)
+    script = 'left_up', 'left_up', 'clockwise', 'right_up', 'left_up'
+    performance = performed(gesturing(*script, rest=0.4, seed=8))
+    found = spot_all(model, performance)
+    assert [action.repetition for action in found] == [1, 2, 3]
+    times = [time for action in found for time in (action.start, action.end)]
+    assert times == pytest.approx([0.4, 2, 2.4, 4, 8.4, 10], abs=0.3)
+    later = replace(performance, times=performance.times + 70 * (performance.times > 7))
+    assert [action.repetition for action in spot_all(model, later)] == [1, 2, 1]
 
 
 def test_quiet_while_the_person_keeps_still(spot):
