@@ -1,12 +1,29 @@
 """The summary part of bench.movement."""
 
-from math import cos, radians, sin
+from collections import Counter
+from collections.abc import Iterable
+from math import cos, inf, radians, sin
+from pathlib import Path
 
 import numpy as np
 
+from posture_descriptor import (
+    Classifier,
+    Describer,
+    DescribeSettings,
+    Frame,
+    Model,
+    Summary,
+    open_recording,
+)
+from posture_descriptor.pipeline.playback import play
+from posture_descriptor.sequences.chair_tests import chair_tests
+from posture_descriptor.sequences.summary import Episode
 from training.simulator.chair_tests import Sitter
+from training.simulator.video import bare_room, render_video
 
 TESTS = 'five_times_sit_to_stand', 'chair_stand_30_s', 'timed_up_and_go'
+FIRST_SEED = 2000  # the settings were chosen on lower ones
 
 
 def random_test(name: str, seed: int) -> tuple[Sitter, float]:
@@ -26,3 +43,39 @@ def random_test(name: str, seed: int) -> tuple[Sitter, float]:
     if name == 'chair_stand_30_s':
         return sitter, sum(np.mean(rise) <= start + 30 for rise in sitter.rises)
     return sitter, sitter.rises[4][1] - start
+
+
+def episodes_of(frames: Iterable[Frame], segmented: bool = False) -> list[Episode]:
+    model, summary = Model.load(), Summary()
+    steps = play(
+        frames, Describer(model.grid, DescribeSettings(segmented=segmented)), Classifier(model)
+    )
+    return [episode for step in steps for episode in summary.add(step.report)] + summary.finish()
+
+
+def simulated(count: int, fps: float = 15) -> None:
+    for name in TESTS:
+        errors = []
+        for seed in range(FIRST_SEED, FIRST_SEED + (count // 2 if '30' in name else count)):
+            sitter, truth = random_test(name, seed)
+            things = [*bare_room(6.5, 7), *sitter.chair]
+            tests = chair_tests(
+                episodes_of(render_video([sitter], things=things, fps=fps, seed=seed))
+            )
+            results = [
+                t.rises if '30' in name else t.end - t.start for t in tests if t.name == name
+            ]
+            errors.append(results[0] - truth if results else inf)
+        print(
+            f'{name}: {np.sum(np.abs(errors) <= 0.3)} of {len(errors)} within 0.3, '
+            f'mean error {np.abs(errors).mean():.2f}: {np.round(errors, 2).tolist()}',
+            flush=True,
+        )
+
+
+def real(utd: Path) -> None:
+    found = Counter()
+    for path in sorted(utd.glob('a2[2457]_*.npz')):
+        kinds = [getattr(e, 'kind', '') for e in episodes_of(open_recording(path), segmented=True)]
+        found[f'{path.name[:3]} with {kinds.count("sit_to_stand")} rises'] += 1
+    print(f'UTD-MHAD takes: {dict(found)}')

@@ -1,4 +1,4 @@
-"""Measures key postures, alignment, actions and gait: python -m bench.movement"""
+"""Measures the movement commands and own postures: python -m bench.movement"""
 
 import argparse
 import time
@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from bench import streams, walking
+from bench import chairs, exercises, own_postures, streams, walking
 from posture_descriptor import (
     ActionModel,
     DescribeSettings,
@@ -25,7 +25,7 @@ from posture_descriptor import (
 from posture_descriptor.learning.label_table import Row, read_labels
 
 DATA = Path(__file__).parents[2] / 'shared' / 'data'
-PARTS = 'keyposes', 'align', 'actions', 'streams', 'gait'
+PARTS = 'keyposes', 'align', 'actions', 'streams', 'small', 'counts', 'summary', 'gait', 'unknown'
 SEGMENTED = DescribeSettings(segmented=True)
 DEPTH_NOISE, LOST = 10, 0.1  # millimetres, and the share of pixels
 
@@ -132,9 +132,12 @@ def accuracy(train: list[Row], test: list[Row], utd: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--data', type=Path, default=DATA, help='has msr_action3d, utd_mhad, gait')
+    parser.add_argument('--urfd', type=Path, help='the unpacked set; for gait and unknown')
     parser.add_argument('--only', choices=PARTS, nargs='+', default=PARTS)
-    parser.add_argument('--walkers', type=int, default=24, help='simulated, for each condition')
+    parser.add_argument('--people', type=int, default=20, help='simulated, for each condition')
     options = parser.parse_args()
+    if not options.urfd and {'gait', 'unknown'} & set(options.only):
+        parser.error('gait and unknown need --urfd')
     msr = options.data / 'msr_action3d'
     train, test = (read_labels(msr / f'actions_{name}.csv') for name in ('train', 'test'))
     if 'keyposes' in options.only:
@@ -149,11 +152,20 @@ def main() -> None:
             for rest in (0, 1):
                 streams.streams(test, model, rest)
             streams.quiet(test, model)
+    if 'small' in options.only:
+        exercises.small_models(train, test, performance)
+    if 'counts' in options.only:
+        exercises.repetitions(2 * options.people)
+    if 'summary' in options.only:
+        chairs.real(options.data / 'utd_mhad')
+        chairs.simulated(options.people)
     if 'gait' in options.only:
-        walking.real(options.data / 'gait')
+        walking.real('single cycles', sorted(options.data.glob('gait/*.npz')), segmented=True)
+        walking.real('UR Fall', sorted(options.urfd.glob('adl-*.npz')), segmented=False)
         for way in walking.WAYS:
-            walking.simulated(way, options.walkers, fps=30, segmented=True)
-            walking.simulated(way, options.walkers, fps=15, segmented=False)
+            walking.simulated(way, 2 * options.people)
+    if 'unknown' in options.only:
+        own_postures.unfamiliar(msr, options.urfd)
 
 
 if __name__ == '__main__':

@@ -17,7 +17,11 @@ def main(options: argparse.Namespace) -> None:
     paths = [options.first, options.second]
     check_paths(options, paths)
     work = partial(
-        performance_of, options, with_points=bool(options.picture), check_length=check_length
+        performance_of,
+        options,
+        with_points=bool(options.picture),
+        dtype='float16',
+        check_length=check_length,
     )
     alignment = align(*in_parallel(work, paths, options.jobs))
     row: dict[str, Any] = {'recording': paths[0], 'other': paths[1], **alignment.as_json()}

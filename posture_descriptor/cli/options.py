@@ -70,6 +70,7 @@ def performance_of(
     *,
     grid: Grid | None = None,
     with_points: bool = False,
+    dtype: str = 'float32',
     check_length: Callable[[int], None] = check_length,
 ) -> Performance:
     recording, settings = recording_from(options, path), settings_from(options, DescribeSettings)
@@ -77,7 +78,9 @@ def performance_of(
     try:
         check_length(recording.frame_count or 0)
         frames = _with_progress(options, recording, path)
-        return Performance.of(frames, grid, settings, person=person, with_points=with_points)
+        return Performance.of(
+            frames, grid, settings, person=person, with_points=with_points, dtype=dtype
+        )
     except InputError as error:
         raise type(error)(f'{path}: {error}') from error
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.clock import Clock
@@ -31,7 +32,6 @@ class NobodyError(InputError):
 class _Row(NamedTuple):
     frame: int
     time: float
-    occupancy: Array
     person: Person
     points: Array | None
 
@@ -46,24 +46,27 @@ class Performance(DescriptorSequence):
         *,
         person: int | None = None,
         with_points: bool = False,
+        dtype: DTypeLike = np.float32,
     ) -> 'Performance':
         """Of the person with this id. By default of whoever is seen longest, together with anyone
-        who is never seen beside them, since a person who leaves comes back under a new id."""
+        who is never seen beside them, since a person who leaves comes back under a new id.
+        `dtype` is that of the occupancy."""
         check_length(getattr(frames, 'frame_count', None) or 0)
-        return cls._gathered(play(frames, Describer(grid, settings)), person, with_points)
+        return cls._gathered(play(frames, Describer(grid, settings)), person, with_points, dtype)
 
     @classmethod
     def from_descriptions(
         cls, descriptions: Iterable[Description], *, person: int | None = None
     ) -> 'Performance':
         steps = (Step(i, x.scene.stamp_ns, description=x) for i, x in enumerate(descriptions))
-        return cls._gathered(steps, person, with_points=False)
+        return cls._gathered(steps, person, False, np.float32)
 
     @classmethod
     def _gathered(
-        cls, steps: Iterable[Step], person: int | None, with_points: bool
+        cls, steps: Iterable[Step], person: int | None, with_points: bool, dtype: DTypeLike
     ) -> 'Performance':
         people: dict[int, list[_Row]] = defaultdict(list)
+        cells: dict[int, bytearray] = defaultdict(bytearray)  # become an array without a copy
         clock, last = Clock(), None
         for step in steps:
             check_length(step.index + 1)
@@ -82,10 +85,17 @@ class Performance(DescriptorSequence):
                 who = item.person
                 if who.seen:
                     sample = _sample(points[who.id], who.cylinder) if points else None
-                    people[who.id].append(_Row(step.index, time, item.occupancy, who, sample))
-        frames, times, occupancy, detections, samples = zip(*_chosen(people, person), strict=True)
+                    people[who.id].append(_Row(step.index, time, who, sample))
+                    cells[who.id] += item.occupancy.astype(dtype).tobytes()
+                    shape = item.occupancy.shape
+        ids = _chosen(people, person)
+        for key in ids[1:]:
+            cells[ids[0]] += cells.pop(key)
+        occupancy = np.frombuffer(cells[ids[0]], dtype).reshape(-1, *shape)
+        rows = (row for key in ids for row in people[key])
+        frames, times, detections, samples = zip(*rows, strict=True)
         kept = () if samples[0] is None else samples
-        return cls(np.array(frames), np.array(times), np.array(occupancy), detections, kept)
+        return cls(np.array(frames), np.array(times), occupancy, detections, kept)
 
 
 def check_length(frames: int) -> None:
@@ -101,18 +111,19 @@ def _points(description: Description, frame: Frame) -> Mapping[int, Array]:
     return {key: with_feet(points, everything) for key, points in description.points.items()}
 
 
-def _chosen(people: Mapping[int, list[_Row]], person: int | None) -> list[_Row]:
+def _chosen(people: Mapping[int, list[_Row]], person: int | None) -> list[int]:
     if not people:
         raise NobodyError('nobody is seen (depth that holds one person alone needs --segmented)')
     if person is not None:
         if person not in people:
             raise InputError(f'there is no person {person}, only {", ".join(map(str, people))}')
-        return people[person]
-    chosen: list[list[_Row]] = []
-    for rows in sorted(people.values(), key=len, reverse=True):
-        if all(rows[-1].frame < kept[0].frame or kept[-1].frame < rows[0].frame for kept in chosen):
-            chosen.append(rows)
-    return [row for rows in sorted(chosen, key=lambda rows: rows[0].frame) for row in rows]
+        return [person]
+    spans = {key: (rows[0].frame, rows[-1].frame) for key, rows in people.items()}
+    chosen: list[int] = []
+    for key in sorted(people, key=lambda key: -len(people[key])):
+        if all(spans[key][1] < spans[kept][0] or spans[kept][1] < spans[key][0] for kept in chosen):
+            chosen.append(key)
+    return sorted(chosen, key=lambda key: spans[key])
 
 
 def _sample(points: Array, cylinder: Cylinder) -> Array:

@@ -12,14 +12,15 @@ from posture_descriptor.descriptor import HEIGHT_PER_STATURE
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.sequence import (
     DescriptorSequence,
+    batches,
     embedded,
     resampled,
     softened,
     speeds,
 )
-from posture_descriptor.sequences.warping import FIRST, SECOND, warp
+from posture_descriptor.sequences.warping import warp
 
-MAX_FRAMES = 10_000  # the table of ways through holds a byte for each pair of frames
+MAX_FRAMES = 10_000  # the table of ways through holds two bits for each pair of frames
 # The price of holding one performance while the other runs: this times the distance, or unlike
 # movements would each be matched with the other's rest, and this share of the mean distance.
 HOLDING, OFF_DIAGONAL = 1.5, 0.1
@@ -104,9 +105,15 @@ def align(first: DescriptorSequence, second: DescriptorSequence) -> Alignment:
     steps = _evened(_matches(*_without_build(ours, theirs)), speeds(ours, clocks[0]))
     times = np.interp(first.times, clocks[0], np.interp(steps, np.arange(count), clocks[1]))
     partners = np.interp(times, second.times, np.arange(len(second.times))).round().astype(int)
-    change = softened(first.occupancy) - softened(second.occupancy)[partners]
-    constant = np.median(change, axis=0)
-    wedges = ((change - constant) ** 2).reshape(first.occupancy.shape).sum(2)
+
+    def change(rows: slice) -> Array:
+        return softened(first.occupancy[rows]) - softened(second.occupancy[partners[rows]])
+
+    parts = batches(len(partners))
+    constant = np.median(change(slice(None, None, len(parts))), axis=0)
+    wedges = np.concatenate(
+        [((change(rows) - constant) ** 2).reshape(-1, *first.grid.shape).sum(2) for rows in parts]
+    )
     # Sectors run anticlockwise from the line of sight, so the first half is on the camera's left.
     gaps = np.stack([half.sum(2) for half in np.array_split(wedges, 2, axis=2)], 2)
     return Alignment(first, second, times, partners, gaps, float(np.linalg.norm(constant)))
@@ -128,14 +135,14 @@ def _matches(ours: Array, theirs: Array) -> Array:
     count = len(ours)
     penalty = OFF_DIAGONAL * np.linalg.norm(ours - theirs.mean(0), axis=1).mean() + 1e-6
     squares = (theirs**2).sum(1)
-    moves = np.empty((count, count), np.int8)
+    moves = np.empty((count, 2, (count + 7) // 8), np.uint8)
     costs = (np.sqrt(np.maximum(squares - 2 * theirs @ row + row @ row, 0)) for row in ours)
     warp(((cost, HOLDING * cost + penalty) for cost in costs), moves)
     pairs = [(count - 1, count - 1)]
     while pairs[-1] != (0, 0):
         index, other = pairs[-1]
-        move = int(moves[index, other])
-        pairs.append((index - (move != SECOND), other - (move != FIRST)))
+        ours_alone, theirs_alone = (moves[index, :, other // 8] >> other % 8 & 1).tolist()
+        pairs.append((index, other - 1) if theirs_alone else (index - 1, other - 1 + ours_alone))
     indices, others = np.array(pairs).T
     return np.asarray(np.bincount(indices, others) / np.bincount(indices))
 

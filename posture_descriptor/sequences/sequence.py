@@ -13,7 +13,7 @@ from posture_descriptor.results import Person
 
 BLUR = 0.075, 0.03, 0.075  # shares of the height, the radius and the full turn
 AXES = 24
-SAMPLE = 1500  # frames from which the axes are found
+SAMPLE = 600  # frames from which the axes are found, and that are softened at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,8 @@ def softened(occupancy: Array) -> Array:
     from scipy.ndimage import gaussian_filter  # slow to load, and the nodes import this file
 
     blur = np.multiply(BLUR, occupancy.shape[1:])
-    mass = gaussian_filter(occupancy, (0, *blur), mode=('nearest', 'reflect', 'reflect', 'wrap'))
+    modes = 'nearest', 'reflect', 'reflect', 'wrap'
+    mass = gaussian_filter(occupancy.astype(np.float32, copy=False), (0, *blur), mode=modes)
     return np.asarray(np.sqrt(mass, out=mass).reshape(len(mass), -1))
 
 
@@ -45,12 +46,19 @@ def embedded(performances: Sequence[DescriptorSequence]) -> list[Array]:
     grids = {performance.grid for performance in performances}
     if len(grids) != 1:
         raise InputError(f'the performances need one grid between them, and have {len(grids)}')
-    rows = [softened(performance.occupancy) for performance in performances]
-    stride = 1 + sum(map(len, rows)) // SAMPLE
-    sample = np.concatenate([part[::stride] for part in rows]).astype(float)
+    stacks = [performance.occupancy for performance in performances]
+    stride = 1 + sum(map(len, stacks)) // SAMPLE
+    sample = np.concatenate([softened(stack[::stride]) for stack in stacks]).astype(float)
     sample -= sample.mean(0)
     axes = np.linalg.qr(sample.T @ np.linalg.eigh(sample @ sample.T)[1][:, : -AXES - 1 : -1])[0]
-    return [(part @ axes.astype(np.float32)).astype(float) for part in rows]
+    return [
+        np.concatenate([softened(stack[rows]) @ axes for rows in batches(len(stack))])
+        for stack in stacks
+    ]
+
+
+def batches(count: int) -> list[slice]:
+    return [slice(start, start + SAMPLE) for start in range(0, count, SAMPLE)]
 
 
 def speeds(places: Array, times: Array) -> Array:

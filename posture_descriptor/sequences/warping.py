@@ -8,12 +8,12 @@ from posture_descriptor.arrays import Array
 
 OFF_DIAGONAL = 0.15  # the price of holding one movement while the other goes on
 SHARPNESS = 0.7
-BOTH, FIRST, SECOND = 0, 1, 2  # who moves on
 
 
 def warp(rows: Iterable[tuple[Array, Array]], moves: Array | None = None) -> Array:
     """The cost of the cheapest way through a table. Each row gives the cost of its pairs, and
-    their cost if one side is held. Further axes are further tables. `moves` is filled in."""
+    their cost if one side is held. Further axes are further tables. `moves` is filled in with
+    a bit for each pair: whether the first side alone moved on, and whether the second did."""
     for index, (cost, held) in enumerate(rows):
         if not index:
             totals = np.full((len(cost) + 1, *cost.shape[1:]), np.inf, cost.dtype)
@@ -27,7 +27,7 @@ def warp(rows: Iterable[tuple[Array, Array]], moves: Array | None = None) -> Arr
             along = np.cumsum(held, axis=0)
             entering = totals[1:] - along
             best = np.minimum.accumulate(entering)
-            moves[index] = np.where(best < entering, SECOND, np.where(first < both, FIRST, BOTH))
+            moves[index] = np.packbits([first < both, best < entering], axis=1, bitorder='little')
             totals[1:] = best + along
     return np.asarray(totals[-1])
 

@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -60,3 +61,15 @@ def test_what_cannot_be_aligned(circle):
         align(circle, performed(frames[:3], grid=Grid()))
     with pytest.raises(InputError, match='too long to align'):
         align(circle, replace(circle, times=np.arange(10_001)))
+
+
+def test_long_performances_need_little_memory_beside_their_own():
+    cells = np.tile(performed(gesturing('left_up')).occupancy.astype(np.float16), (90, 1, 1, 1))
+    numbers = np.arange(len(cells))
+    performance = Performance(numbers, numbers / 15, cells)
+    tracemalloc.start()
+    partners = align(performance, performance).partners
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.array_equal(partners, numbers)
+    assert peak < 40e6
