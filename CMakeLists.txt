@@ -17,7 +17,7 @@ foreach(name classifier_node descriptor_node mqtt_node player_node viewer_node)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${name})
 endforeach()
 install(PROGRAMS scripts/posture-descriptor DESTINATION bin)
-install(PROGRAMS scripts/play_bag scripts/posture-descriptor DESTINATION lib/${PROJECT_NAME})
+install(PROGRAMS scripts/home_config scripts/play_bag scripts/posture-descriptor DESTINATION lib/${PROJECT_NAME})
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

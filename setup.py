@@ -17,12 +17,14 @@ setup(
     classifiers=['Typing :: Typed'],
     python_requires='>=3.10',
     install_requires=[
+        'aiohttp>=3.8',
         'joblib>=0.17',
         'lz4>=3.1',
         'matplotlib>=3.5',
         'mcap>=1.1',
         'numpy>=1.21',
         'opencv-python-headless>=4.5.4',
+        'paho-mqtt>=1.5',
         'pillow>=9',
         'psutil>=5.9',  # without it, joblib needs the pgrep command to stop its workers
         'pyyaml>=5.4',
@@ -32,8 +34,11 @@ setup(
         'tqdm>=4.57',
         'zstandard>=0.15',
     ],
+    extras_require={'realsense': ['pyrealsense2>=2.54']},
     packages=find_packages(include=['posture_descriptor*']),
-    package_data={'posture_descriptor': ['py.typed', 'models/*']},
+    package_data={
+        'posture_descriptor': ['py.typed', 'models/*', 'recordings/demo.npz', 'web/static/*']
+    },
     data_files=[('share/posture_descriptor/msg', sorted(map(str, Path('msg').glob('*.msg'))))],
     entry_points={'console_scripts': ['posture-descriptor = posture_descriptor.cli.main:main']},
 )

@@ -1,4 +1,5 @@
-# For smart_home.launch.xml, at the defaults. Copy this file and pass it as config:=FILE.
+# For smart_home.launch.xml and `posture-descriptor watch`, at the defaults. The set-up page saves
+# to a copy: the one given as config:=FILE or --config FILE, or else home.yaml in the state folder.
 # Any parameter of posture.yaml may be added. An empty list is written [''].
 /**:
   ros__parameters:
@@ -42,6 +43,32 @@
 
     # Where alarms, open incidents and who was where are kept across restarts.
     state_folder: '~/.local/state/posture_descriptor'
+
+    # Send Home Assistant a depth picture of each alarm.
+    snapshot: false
+
+    # ---- mqtt_node: the set-up page ----
+
+    # Serve the set-up page.
+    page: true
+
+    # The page's port. 0: any that is free. From 0 to 65535.
+    page_port: 8135
+
+    # Open the page to the network, behind a secret that is made for it.
+    page_network: false
+
+    # Keep a depth clip of each alarm.
+    clips: true
+
+    # Keep the time spent in each posture and zone.
+    history: true
+
+    # Days after which clips and history are deleted. From 1 to 366.
+    keep_days: 30
+
+    # Past this, the oldest clips are deleted. From 20 to 100000.
+    clips_megabytes: 200
 
     # ---- classifier_node ----
 

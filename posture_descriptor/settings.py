@@ -211,6 +211,7 @@ class HomeSettings(FolderSettings):
     unavailable_after: float = setting(
         3.0, 'Seconds without a usable frame after which the room is unavailable.', (0.1, 3600)
     )
+    snapshot: bool = setting(False, 'Send Home Assistant a depth picture of each alarm.')
     remove_device: bool = setting(
         False, 'Remove the device from Home Assistant and the broker, then exit.'
     )
@@ -231,3 +232,27 @@ class HomeSettings(FolderSettings):
         object.__setattr__(self, 'alarm_on', tuple(kind.strip().lower() for kind in self.alarm_on))
         if not self.alarm_on or not set(self.alarm_on) <= set(ALARM_TYPES):
             raise InputError(f'alarm_on must list fall, on_floor or both, not {[*self.alarm_on]}')
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageSettings(Settings):
+    page: bool = setting(True, 'Serve the set-up page.')
+    page_port: int = setting(8135, "The page's port. 0: any that is free.", (0, 65535))
+    page_network: bool = setting(
+        False, 'Open the page to the network, behind a secret that is made for it.'
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeepSettings(Settings):
+    clips: bool = setting(True, 'Keep a depth clip of each alarm.')
+    history: bool = setting(True, 'Keep the time spent in each posture and zone.')
+    keep_days: int = setting(30, 'Days after which clips and history are deleted.', (1, 366))
+    clips_megabytes: int = setting(200, 'Past this, the oldest clips are deleted.', (20, 100000))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConfigFileSettings(Settings):
+    config_file: str = setting(
+        '', 'The parameter file that the page saves to. Empty: no page and no clips.'
+    )

@@ -22,9 +22,10 @@ ROSDEP_KEYS = {
 FROM_PIP = {
     'rosbags',
     'mcap',
+    'pyrealsense2',
     'lz4',
     'zstandard',
-}  # for bags and zstd; the last come with the first
+}  # for bags, zstd and watch's camera; the last two come with the first
 
 
 def imported():

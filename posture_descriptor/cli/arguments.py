@@ -10,7 +10,10 @@ from posture_descriptor.settings import (
     ClassifySettings,
     DescribeSettings,
     GridSettings,
+    HomeSettings,
+    KeepSettings,
     ModelSettings,
+    PageSettings,
     Settings,
 )
 
@@ -38,6 +41,15 @@ def run(parser: Parser) -> None:
     add('--video', help='Also draw the results as a video, as .mp4 or .gif.', **FILE)
     add('--quiet', action='store_true', help='Print no timeline.')
     _reading(parser, ModelSettings, ClassifySettings)
+
+
+def watch(parser: Parser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add('recording', nargs='?', metavar='RECORDING', help=f'{RECORDING_HELP} Default: a RealSense.')
+    add('--demo', action='store_true', help='A simulated room, for trying it with no camera.')
+    add('--serial', default='', metavar='NUMBER', help='Of the RealSense, if there are several.')
+    groups = ModelSettings, ClassifySettings, HomeSettings, PageSettings, KeepSettings
+    _reading(parser, *groups, jobs=False)
 
 
 def record(parser: Parser) -> None:
@@ -131,7 +143,7 @@ def _following(parser: Parser, *groups: type[Settings]) -> None:
     _reading(parser, *groups)
 
 
-def _reading(parser: Parser, *groups: type[Settings]) -> None:
+def _reading(parser: Parser, *groups: type[Settings], jobs: bool = True) -> None:
     add = parser.add_argument_group('recordings').add_argument
     add('--depth-topic', '--topic', metavar='TOPIC', help='For a bag with several depth topics.')
     add('--info-topic', metavar='TOPIC', help='Default: the camera_info beside the depth topic.')
@@ -140,8 +152,9 @@ def _reading(parser: Parser, *groups: type[Settings]) -> None:
     add('--intrinsics', choices=('auto', 'raw', 'rectified'), help=text)
     add('--depth-unit', type=float, metavar='METRES', help='One step of a depth value.')
     add('--fps', type=float, metavar='N', help='For PNGs that are numbered, not named by stamp.')
-    text = 'Processes to work in; -1 is one a core. Default: 1.'
-    add('--jobs', '-j', type=_jobs, default=1, metavar='N', help=text)
+    if jobs:
+        text = 'Processes to work in; -1 is one a core. Default: 1.'
+        add('--jobs', '-j', type=_jobs, default=1, metavar='N', help=text)
 
     add = parser.add_argument_group('settings').add_argument
     add('--config', help="The nodes' parameter file. Options override it.", **FILE)
@@ -150,7 +163,7 @@ def _reading(parser: Parser, *groups: type[Settings]) -> None:
         kind: type = type(item.default)
         text = item.metadata['description']
         how: dict[str, Any] = {'type': kind, 'metavar': 'TEXT' if kind is str else 'N'}
-        if item.name.endswith('model'):
+        if item.name.endswith(('model', 'file')):
             how['metavar'] = 'FILE'
         elif kind is bool:
             how = {'action': argparse.BooleanOptionalAction}

@@ -17,6 +17,7 @@ from posture_descriptor.threads import use_one_thread
 # Each is a module here, with main(options), and a function of `arguments`.
 COMMANDS = {
     'run': 'label the people in recordings',
+    'watch': 'watch a room for falls, with a set-up page and Home Assistant',
     'record': 'capture examples of a posture from the running nodes',
     'train': 'make a posture or action model from labelled recordings',
     'evaluate': 'score a model on labelled recordings',

@@ -1,8 +1,10 @@
 """Takes reports and events, and keeps the broker in step with them from a thread of its own."""
 
+import json
 import logging
 import time
-from collections.abc import Sequence
+from base64 import b64encode
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +19,7 @@ from posture_descriptor.home.broker import Broker, Connection
 from posture_descriptor.home.device import Device, zone_key
 from posture_descriptor.home.discovery import REPEAT_EVERY, discovery
 from posture_descriptor.home.ledger import EVENT_TYPES, Ledger, Notice, Store
-from posture_descriptor.home.room import NOT_KNOWN, Layout, Room, on_or_off
+from posture_descriptor.home.room import DAY_KEYS, NOT_KNOWN, Layout, Room, on_or_off
 from posture_descriptor.results import UNKNOWN, WATCHING, Event, FallDetection, Incident, Report
 from posture_descriptor.settings import HomeSettings
 
@@ -38,12 +40,25 @@ class Log(Protocol):
 class Bridge:
     """Connects at once, and keeps trying until `close`. Its methods never wait for the broker."""
 
-    def __init__(self, settings: HomeSettings, namespace: str = '', log: Log | None = None) -> None:
-        self.problem = ''  # why there is no connection
-        self._settings, self._log = settings, log or logging.getLogger(__name__)
-        self._device, self._broker = Device(settings, namespace), Broker(settings)
+    def __init__(
+        self,
+        settings: HomeSettings,
+        namespace: str = '',
+        log: Log | None = None,
+        *,
+        connect: bool = True,
+    ) -> None:
+        """Without `connect` it only keeps the alarms, until `reconnect`."""
+        self.connected, self.problem = False, ''  # and why there is no connection
+        self.on_alarm: Callable[[Notice], object] = lambda notice: None
+        self.settings, self._log = settings, log or logging.getLogger(__name__)
+        self.device = Device(settings, namespace)
+        self._broker = Broker(settings) if connect else None
+        self._day: Mapping[str, str] = dict.fromkeys(DAY_KEYS, NOT_KNOWN)
+        self._snapshot = ''
+        self._counts: dict[str, int] = {}  # of people in each zone, when last known
         self._room = Room(settings.unavailable_after)
-        path = Path(settings.state_folder).expanduser() / f'{self._device.id}.json'
+        path = Path(settings.state_folder).expanduser() / f'{self.device.id}.json'
         self._store = Store(path, lambda text: self._log.warning(text))
         self._published: dict[str, str] = {}
         self._alarms_shown: set[str] = set()
@@ -59,6 +74,28 @@ class Bridge:
     @property
     def disk_problem(self) -> str:
         return self._store.problem
+
+    @property
+    def alarms(self) -> tuple[Notice, ...]:
+        """Those that nobody has acknowledged."""
+        return self._store.ledger.alarms
+
+    def acknowledge(self, ids: Collection[str]) -> None:
+        with self._lock:
+            self._store.keep(self._store.ledger.acknowledged(ids))
+
+    def reconnect(self, settings: HomeSettings) -> None:
+        """To another broker, or with another login. The device stays the same."""
+        self._broker, self.settings = Broker(settings), settings
+        self.connected, self.problem = False, ''
+
+    def day(self, payloads: Mapping[str, str]) -> None:
+        """One for each of DAY_KEYS."""
+        self._day = payloads
+
+    def snapshot(self, jpeg: bytes) -> None:
+        """It is retained for as long as the alarm is on."""
+        self._snapshot = b64encode(jpeg).decode()
 
     def report(self, report: Report) -> None:
         """All of it but the events. The node gets it in two messages, which go to the next two."""
@@ -82,39 +119,47 @@ class Bridge:
 
     def event(self, event: Event) -> None:
         if event.type in EVENT_TYPES:
-            alarming = event.type in self._settings.alarm_on
+            notice, alarming = Notice.of(event), event.type in self.settings.alarm_on
             with self._lock:
-                self._store.keep(self._store.ledger.with_event(Notice.of(event), alarming=alarming))
+                is_new = notice.id not in self._store.ledger.known
+                self._store.keep(self._store.ledger.with_event(notice, alarming=alarming))
+            if alarming and is_new:
+                self.on_alarm(notice)
 
     def close(self) -> None:
         self._closing.set()
         self._thread.join(LONGEST_GOODBYE)
 
     def _stay_connected(self) -> None:
-        will = self._device.topic('availability/node'), OFFLINE
+        will = self.device.topic('availability/node'), OFFLINE
         while not self._closing.is_set():
+            if (broker := self._broker) is None:
+                self._closing.wait(RETRY_AFTER)
+                continue
             try:
-                with self._broker.connect(self._device.unique_id, will) as connection:
-                    self._serve(connection)
+                with broker.connect(self.device.unique_id, will) as connection:
+                    self._serve(broker, connection)
             except Exception as error:  # whatever went wrong, alarms depend on this thread
-                self.problem = f'no connection to {self._broker}: {error}. Alarms are kept'
+                self.connected = False
+                self.problem = f'no connection to {broker}: {error}. Alarms are kept'
                 self._closing.wait(RETRY_AFTER)
 
-    def _serve(self, connection: Connection) -> None:
-        device = self._device
+    def _serve(self, broker: Broker, connection: Connection) -> None:
+        device = self.device
         topics = device.topic('memory'), device.topic('acknowledge'), device.birth_topic
         messages = connection.subscribe(*topics)
-        self.problem, self._published = '', {}
-        self._log.info(f'connected to {self._broker}; publishing {device.topic("#")}')
+        self.connected, self.problem, self._published = True, '', {}
+        self._log.info(f'connected to {broker}; publishing {device.topic("#")}')
         closing, repeated_at = False, time.monotonic()
         while not closing:
-            closing = self._closing.is_set()  # one more round sends what came just before
+            # One more round sends what came just before.
+            closing = self._closing.is_set() or broker is not self._broker
             with self._lock:
                 for message in messages:
                     self._handle(message)
             if time.monotonic() - repeated_at >= REPEAT_EVERY:
                 repeated_at = time.monotonic()
-                lasting = device.discovery_topic, device.topic('memory')
+                lasting = device.discovery_topic, device.topic('memory'), device.topic('snapshot')
                 self._published = {k: v for k, v in self._published.items() if k in lasting}
             self._publish_changes(connection)
             self._send_events(connection)
@@ -122,10 +167,10 @@ class Bridge:
 
     def _handle(self, message: MQTTMessage) -> None:
         ledger, word = self._store.ledger, message.payload.strip().lower()
-        if message.topic == self._device.birth_topic:
+        if message.topic == self.device.birth_topic:
             if word == b'online':
                 self._published = {}
-        elif message.topic == self._device.topic('memory'):
+        elif message.topic == self.device.topic('memory'):
             # The broker's copy stands in for a file that was lost, as with a new container.
             if message.retain:
                 try:
@@ -141,7 +186,7 @@ class Bridge:
     def _publish_changes(self, connection: Connection) -> None:
         with self._lock:
             told = self._store.ledger.layout
-            layout = self._room.layout or told
+            layout = replace(self._room.layout or told, snapshot=self.settings.snapshot)
             ledger = replace(self._store.ledger, layout=layout)
             wanted = self._wanted(ledger)
         if layout != told:
@@ -150,6 +195,7 @@ class Bridge:
             if self._published.get(topic) != payload:
                 connection.publish(topic, payload)
         self._published = wanted
+        self._send_crossings(connection, layout)
         self._alarms_shown = {notice.id for notice in ledger.alarms}
         if layout != told:
             connection.flush()
@@ -157,23 +203,27 @@ class Bridge:
                 self._store.keep(replace(self._store.ledger, layout=layout))
 
     def _retire(self, connection: Connection, old: Layout, new: Layout) -> None:
-        device = self._device
+        device = self.device
         if old.labels and old.labels != new.labels:
             # Home Assistant fails to update an entity whose state is not among the new options.
             for key in ('posture', *(zone_key(zone, 'posture') for zone in old.zones)):
                 connection.publish(device.topic(key), NOT_KNOWN)
                 self._published[device.topic(key)] = NOT_KNOWN
-        if retired := [zone for zone in old.zones if zone not in new.zones]:
-            connection.publish(device.discovery_topic, discovery(device, new, retired))
+        if old.snapshot > new.snapshot:
+            connection.publish(device.topic('snapshot'), '')
+        if old.snapshot > new.snapshot or set(old.zones) - set(new.zones):
+            connection.publish(device.discovery_topic, discovery(device, new, old))
             self._published.pop(device.discovery_topic, None)
             for key in set(old.zone_keys) - set(new.zone_keys):
                 connection.publish(device.topic(key), '')
 
     def _wanted(self, ledger: Ledger) -> dict[str, str]:
         """Every retained topic with its payload, in the order in which changes must be sent."""
-        values = self._room.payloads(ledger.layout, time.monotonic())
+        values = self._room.payloads(ledger.layout, time.monotonic()) | dict(self._day)
         if ledger.alarms:
             values['alarm/cause'] = ledger.alarms[-1].to_json()
+        if ledger.layout.snapshot:
+            values['snapshot'] = self._snapshot = self._snapshot if ledger.alarms else ''
         values['alarm'], values['memory'] = on_or_off(bool(ledger.alarms)), _as_json(ledger)
         # An alarm shows whatever became of the camera, but "safe" is said only while watching.
         is_watching = values['status'] == WATCHING.status
@@ -186,13 +236,26 @@ class Bridge:
         # Offline goes before the values and online after them, so that no stale value shows.
         ordered = {f'availability/{part}': OFFLINE for part, on in parts.items() if not on}
         ordered |= values | {f'availability/{part}': ONLINE for part, on in parts.items() if on}
-        wanted = {self._device.discovery_topic: _discovery(self._device, ledger.layout)}
-        return wanted | {self._device.topic(key): payload for key, payload in ordered.items()}
+        wanted = {self.device.discovery_topic: _discovery(self.device, ledger.layout)}
+        return wanted | {self.device.topic(key): payload for key, payload in ordered.items()}
+
+    def _send_crossings(self, connection: Connection, layout: Layout) -> None:
+        """From the published counts, so that losing the view is not taken for leaving."""
+        self._counts = {zone: self._counts[zone] for zone in layout.zones if zone in self._counts}
+        for zone in layout.zones:
+            said = self._published[self.device.topic(zone_key(zone, 'people'))]
+            if said != NOT_KNOWN:
+                before, self._counts[zone] = self._counts.get(zone, int(said)), int(said)
+                if int(said) != before:
+                    kind = 'entered' if int(said) > before else 'left'
+                    payload = json.dumps({'event_type': kind, 'people': int(said)})
+                    topic = self.device.topic(zone_key(zone, 'event'))
+                    connection.publish(topic, payload, retain=False)
 
     def _send_events(self, connection: Connection) -> None:
         if unsent := self._store.ledger.unsent:
             for notice in unsent:
-                connection.publish(self._device.topic('event'), notice.to_json(), retain=False)
+                connection.publish(self.device.topic('event'), notice.to_json(), retain=False)
             connection.flush()
             with self._lock:
                 self._store.keep(self._store.ledger.sent({notice.id for notice in unsent}))

@@ -81,12 +81,13 @@ class Connection:
 
 
 class Broker:
-    def __init__(self, settings: HomeSettings) -> None:
+    def __init__(self, settings: HomeSettings, password: str = '') -> None:
+        """`password` stands in for the one that the settings lead to."""
         secure = settings.tls or bool(settings.ca_file) or settings.port == TLS_PORT
         self._host = settings.broker
         self._port = settings.port or (TLS_PORT if secure else PLAIN_PORT)
         self._tls = _verifying_context(settings.ca_file) if secure else None
-        self._username, self._password = settings.username, _password(settings)
+        self._username, self._password = settings.username, password or read_password(settings)
 
     def __str__(self) -> str:
         return f'the MQTT broker at {self._host}:{self._port}'
@@ -124,7 +125,7 @@ def _verifying_context(ca_file: str) -> ssl.SSLContext:
         raise InputError(f'cannot use ca_file {ca_file}: {error.strerror}') from error
 
 
-def _password(settings: HomeSettings) -> str:
+def read_password(settings: HomeSettings) -> str:
     password = os.environ.get(PASSWORD_VARIABLE, '')
     if settings.password_file:
         # The path is not quoted, in case the password itself was put there.

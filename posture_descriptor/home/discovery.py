@@ -10,17 +10,16 @@ from posture_descriptor.home.room import STATUSES, Layout
 from posture_descriptor.results import NOBODY, UNKNOWN
 
 Entity = dict[str, Any]
+TOPIC_NAMES = {'button': 'command_topic', 'image': 'image_topic'}
 # A broker that dies with the node, as in a power cut, never sends its will. So states expire.
 REPEAT_EVERY, EXPIRE_AFTER = 60, 150  # seconds
 
 
-def discovery(device: Device, layout: Layout, retired_zones: Sequence[str] = ()) -> str:
-    entities = _fall_entities(device) | _presence_entities(device, layout.labels)
-    for zone in layout.zones:
-        entities |= _presence_entities(device, layout.labels, zone)
-    for zone in retired_zones:  # an entity reduced to its platform is removed
-        for key, entity in _presence_entities(device, (), zone).items():
-            entities.setdefault(key, {'platform': entity['platform']})
+def discovery(device: Device, layout: Layout, old: Layout | None = None) -> str:
+    """What only `old` has is reduced to its platform, which removes it."""
+    entities = _entities(device, layout)
+    for key, entity in _entities(device, old).items() if old else ():
+        entities.setdefault(key, {'platform': entity['platform']})
     return json.dumps(
         {
             'device': {
@@ -32,6 +31,28 @@ def discovery(device: Device, layout: Layout, retired_zones: Sequence[str] = ())
             'components': {key.replace('/', '_'): entity for key, entity in entities.items()},
         }
     )
+
+
+def _entities(device: Device, layout: Layout) -> dict[str, Entity]:
+    entities = _fall_entities(device) | _presence_entities(device, layout.labels)
+    entities |= _day_entities(device)
+    for zone in layout.zones:
+        entities |= _presence_entities(device, layout.labels, zone)
+        key, name = zone_key(zone, 'event'), f'{zone} crossing'
+        entities |= _entity(device, key, 'event', name, event_types=['entered', 'left'])
+    if layout.snapshot:
+        entities |= _entity(device, 'snapshot', 'image', 'Alarm snapshot', image_encoding='b64')
+    return entities
+
+
+def _day_entities(device: Device) -> dict[str, Entity]:
+    entities = _entity(device, 'last_movement', 'sensor', 'Last movement', device_class='timestamp')
+    for kind in ('sitting', 'lying', 'upright'):
+        entities |= _entity(
+            device, f'today/{kind}', 'sensor', f'Time {kind} today', device_class='duration',
+            unit_of_measurement='min', state_class='total_increasing',
+        )  # fmt: skip
+    return entities
 
 
 def _fall_entities(device: Device) -> dict[str, Entity]:
@@ -80,7 +101,7 @@ def _entity(
         # Or Home Assistant would put the area's name in it.
         'default_entity_id': f'{platform}.{device.name} {name}',
         'unique_id': f'{device.unique_id}/{key}',
-        'command_topic' if platform == 'button' else 'state_topic': device.topic(key),
+        TOPIC_NAMES.get(platform, 'state_topic'): device.topic(key),
         'availability': [{'topic': device.topic(f'availability/{part}')} for part in needed],
         'availability_mode': 'all',
     }

@@ -87,7 +87,12 @@ class Ledger:
                 )
                 for name in ('alarms', 'unsent')
             )
-            layout = Layout(_texts(stored['layout']['labels']), _texts(stored['layout']['zones']))
+            told = stored['layout']
+            layout = Layout(
+                _texts(told['labels']),
+                _texts(told['zones']),
+                'snapshot' in told and told['snapshot'] is True,
+            )
             return cls(_texts(stored['known']), alarms, unsent, layout)
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f'it is no record of alarms ({error})') from error

@@ -3,12 +3,13 @@
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker
 from posture_descriptor.home.device import Device
-from posture_descriptor.home.room import QUANTITIES
+from posture_descriptor.home.room import DAY_KEYS, QUANTITIES
 from posture_descriptor.settings import HomeSettings
 
 # Not simply '#': with a topic_prefix such as 'home', other devices may publish beside us.
 KEYS = (
     *QUANTITIES,
+    *DAY_KEYS,
     *(f'zone/+/{quantity}' for quantity in QUANTITIES),
     *(
         'time_on_floor',
@@ -16,6 +17,7 @@ KEYS = (
         'status/advice',
         'alarm',
         'alarm/cause',
+        'snapshot',
         'acknowledge',
         'memory',
         'availability/+',

@@ -14,6 +14,7 @@ NOT_KNOWN = 'None'  # Home Assistant's word for it
 STATUSES = get_args(Status)
 STILL_COUNTING = 'watching', 'floor_unknown', 'too_slow'  # statuses in which people are seen
 QUANTITIES = ('occupancy', 'people', 'posture')
+DAY_KEYS = ('today/sitting', 'today/lying', 'today/upright', 'last_movement')
 LEFT_AFTER = 1.0  # seconds for which someone who goes missing is still counted
 SILENCE = FallDetection('no_data', 'no postures arrive: check the camera and the other nodes')
 
@@ -28,6 +29,7 @@ class Layout:
 
     labels: tuple[str, ...] = ()
     zones: tuple[str, ...] = ()
+    snapshot: bool = False
 
     @property
     def zone_keys(self) -> list[str]:

@@ -1,12 +1,16 @@
-"""Postures and events in, MQTT out."""
+"""Postures and events in; MQTT and the set-up page out."""
 
+from dataclasses import replace
+from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
+from posture_descriptor.clock import Clock
 from posture_descriptor.errors import InputError
 from posture_descriptor.home.bridge import Bridge
+from posture_descriptor.home.journal import Journal
 from posture_descriptor.home.removal import remove_device
 from posture_descriptor.msg import IncidentArray, PostureArray, PostureEvent
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
@@ -14,9 +18,22 @@ from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.internals import given_parameters
 from posture_descriptor.outputs.messages import read_event, read_incidents, read_report
 from posture_descriptor.results import WATCHING
-from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
+from posture_descriptor.settings import (
+    PASSWORD_VARIABLE,
+    ConfigFileSettings,
+    DescribeSettings,
+    HomeSettings,
+    InputSettings,
+    KeepSettings,
+    PageSettings,
+    RobotSettings,
+)
 
-SETTINGS = (HomeSettings,)
+if TYPE_CHECKING:
+    from posture_descriptor.nodes.page import PageHost
+
+FIXED = HomeSettings, KeepSettings, PageSettings, ConfigFileSettings
+SETTINGS = *FIXED, DescribeSettings, InputSettings, RobotSettings
 PAST_EVENTS = QoSProfile(depth=1000, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
@@ -27,17 +44,19 @@ class MqttNode(BaseNode):
             raise InputError(
                 f'the password cannot be a parameter: use password_file or {PASSWORD_VARIABLE}'
             )
-        self._home = self.settings(HomeSettings)
+        self._fixed = [self.settings(group) for group in FIXED]
+        self._home, self._keep = self.settings(HomeSettings), self.settings(KeepSettings)
         self._postures = AdaptiveSubscription(self, [PostureArray], 'postures', self._on_postures)
         self._events = AdaptiveSubscription(self, [PostureEvent], 'posture_events', self._on_event)
         self._incidents = AdaptiveSubscription(
             self, [IncidentArray], 'incidents', self._on_incidents, latched=True
         )
         self._bridge: Bridge | None = None
+        self._page: PageHost | None = None
 
     def configure(self) -> None:
         # Otherwise anyone on the ROS network could have the password sent to a broker of theirs.
-        if self.settings(HomeSettings) != self._home:
+        if [self.settings(group) for group in FIXED] != self._fixed:
             raise InputError('the MQTT settings are fixed at the start')
         if self._home.remove_device:
             self.get_logger().info(remove_device(self._home, self.get_namespace()))
@@ -47,6 +66,7 @@ class MqttNode(BaseNode):
         if self._home.remove_device:
             return
         self._bridge = Bridge(self._home, self.get_namespace(), self.get_logger())
+        self._journal, self._stamps = Journal(self._bridge, self._keep), Clock()
         self._patient_until = monotonic() + self._home.unavailable_after
         self._postures.open()
         self._incidents.open()
@@ -55,6 +75,10 @@ class MqttNode(BaseNode):
         self._past_events = self.create_subscription(
             PostureEvent, 'posture_events', self._on_event, PAST_EVENTS
         )
+        if config := self.settings(ConfigFileSettings).config_file:
+            from posture_descriptor.nodes.page import PageHost
+
+            self._page = PageHost(self, self._journal, Path(config).expanduser())
 
     def stop(self) -> None:
         if self._bridge is None:
@@ -63,8 +87,12 @@ class MqttNode(BaseNode):
         self._incidents.close()
         self._events.close()
         self.destroy_subscription(self._past_events)
+        if self._page:
+            self._page.close()
+        self._journal.close()
         self._bridge.close()
-        self._bridge = None
+        self._home, self._keep = self._bridge.settings, self._journal.settings  # the page's changes
+        self._bridge = self._page = None
 
     def diagnose(self) -> dict[str, object]:
         if self._bridge is None:
@@ -74,13 +102,22 @@ class MqttNode(BaseNode):
             self.health.warn(f'{found.status}: {found.advice}')
         if self._bridge.problem:
             self.health.error(self._bridge.problem)
-        if self._bridge.disk_problem:
-            self.health.warn(self._bridge.disk_problem)
+        self._journal.tick()
+        page_problem = self._page.problem if self._page else ''
+        for problem in filter(
+            None, (self._bridge.disk_problem, self._journal.problem, page_problem)
+        ):
+            self.health.warn(problem)
         return {'fall_detection': found.status}
 
     def _on_postures(self, message: Any) -> None:
         if self._bridge:
-            self._bridge.postures(read_report(message))
+            self._bridge.postures(report := read_report(message))
+            now = self._stamps.tick(report.scene.stamp_ns).time
+            report = replace(report, time=now, fall_detection=self._bridge.fall_detection)
+            self._journal.report(report)
+            if self._page:
+                self._page.show(report)
 
     def _on_incidents(self, message: Any) -> None:
         if self._bridge:

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.scenes import holding, reports
+from support.watch import demo_shots
 
 from posture_descriptor import ClassifySettings, InputError
 from posture_descriptor.drawing import shapes
-from posture_descriptor.drawing.overlay import overlay
+from posture_descriptor.drawing.overlay import drawn_camera, overlay
 from posture_descriptor.drawing.video import open_video
 
 
@@ -22,7 +23,23 @@ def test_a_person_is_drawn_where_they_are_in_their_labels_colour():
     x, _, width, height = where(overlay(frame, report), shapes.colour_of('standing'))
     assert x + width / 2 == pytest.approx(320, abs=15)
     assert height > 250
-    assert not np.ptp(overlay(frame, replace(report, postures=())), axis=2).any()
+    assert not any(
+        where(overlay(frame, replace(report, postures=())), shapes.colour_of('standing'))
+    )
+
+
+def test_the_floor_has_a_metre_grid_and_shows_where_a_fall_would_be_seen():
+    shot = demo_shots()[-1]
+    plain, marked = (
+        overlay(shot.frame, shot.report, free_space=x) for x in (None, shot.free_space)
+    )
+    across = np.array([np.full(200, 2.5), np.linspace(-1.2, 1.2, 200), np.zeros(200)])
+    u, v = drawn_camera(shot.frame).pixels(shot.report.scene.floor_pose.apply(across))[1].T
+    row = plain[v[100], u.min() : u.max(), 0].astype(int)
+    assert np.count_nonzero(np.diff(row) > 25) == 3  # at -1, 0 and 1 m
+    is_marked = (plain != marked).any(2)
+    assert is_marked[v, u].all()
+    assert not is_marked[:200].any()  # the walls
 
 
 def test_a_zone_is_drawn_on_its_side_even_if_it_reaches_behind_the_camera():

@@ -29,6 +29,8 @@ def test_every_topic_that_discovery_names_is_retained(broker, start):
         'alarm': 'OFF', 'acknowledge': None, 'event': None, 'time_on_floor': '12',
         'status': 'watching', 'occupancy': 'ON', 'people': '2', 'posture': 'lying',
         'zone_bed_occupancy': 'ON', 'zone_bed_people': '1', 'zone_bed_posture': 'lying',
+        'zone_bed_event': None, 'last_movement': 'None',
+        'today_sitting': 'None', 'today_lying': 'None', 'today_upright': 'None',
     }  # fmt: skip
     needed = {item['topic'] for e in entities(late).values() for item in e['availability']}
     assert needed == {BASE + topic for topic in ONLINE}
@@ -190,3 +192,19 @@ def test_removal_clears_all_of_ours_and_nothing_else(broker, start, settings):
 def test_removal_says_when_there_is_no_broker(settings):
     with pytest.raises(InputError, match=r'no connection to the MQTT broker at 127\.0\.0\.1'):
         remove_device(settings())
+
+
+def test_entering_and_leaving_a_zone_are_events_and_losing_the_view_is_not(broker, start):
+    watcher, bridge = broker.watcher(), start(unavailable_after=0.5)
+    in_bed, up = (report('lying', zones={'Bed': label}) for label in ('lying', 'nobody'))
+    blind = report(seeing=False, zones={'Bed': 'nobody'})
+    for seen, people in (in_bed, '1'), (blind, 'None'), (in_bed, '1'), (up, '0'), (in_bed, '1'):
+        latest = watcher.latest
+        assert until(
+            lambda s=seen, n=people, m=latest: bridge.report(s) or m.get('zone/bed/people') == n
+        )
+    assert until(lambda: len(watcher.history('zone/bed/event')) >= 2)
+    assert list(map(json.loads, watcher.history('zone/bed/event'))) == [
+        {'event_type': 'left', 'people': 0},
+        {'event_type': 'entered', 'people': 1},
+    ]

@@ -66,4 +66,5 @@ def test_jitter_on_a_zone_edge_and_blank_frames_send_one_transition(shown):
         ('zone/left/occupancy', 'ON'),
         ('zone/left/people', '1'),
         ('zone/left/posture', 'standing'),
+        ('zone/left/event', '{"event_type": "entered", "people": 1}'),
     ]

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from support import scenes
 from support.mqtt import Mosquitto
+from support.watch import EVERYWHERE, ask, port_in
 
 from posture_descriptor.recordings.npz import save_npz
 
@@ -31,13 +32,16 @@ def test_a_fall_in_the_depth_rings_the_alarm_and_ros_stays_local(graph, tmp_path
 
     command = ['ros2', 'launch', 'posture_descriptor', 'smart_home.launch.xml']
     command += [f'namespace:={graph.namespace}', f'config:={config}']
-    command += ['broker:=127.0.0.1', f'port:={broker.port}', '--noninteractive']
+    command += ['broker:=127.0.0.1', f'port:={broker.port}', 'page_port:=0', '--noninteractive']
     # With OFF the nodes hear nothing, unless the launch file sets the range itself.
     variables = os.environ | {'ROS_AUTOMATIC_DISCOVERY_RANGE': 'OFF', 'ROS_DISTRO': distro}
     with log.open('w') as file, subprocess.Popen(command, stdout=file, env=variables) as launch:
         try:
             graph.start('player_node', recording=tmp_path / 'fall.npz', loop=True)
             graph.until(lambda: watcher.latest.get('alarm') == 'ON', 'the alarm', patience=60)
+            page = port_in(log.read_text)
+            ask(page, 'zone', {'old_name': None, 'zone': EVERYWHERE})
+            graph.until(lambda: watcher.latest.get('zone/floor/occupancy') == 'ON', 'the zone')
             started = dict(
                 re.findall(r'(\w+)-\d\]: process started with pid \[(\d+)', log.read_text())
             )

@@ -2,11 +2,14 @@ import json
 import signal
 
 import pytest
+from support import scenes
 from support.mqtt import DISCOVERY, Mosquitto, event, report
 from support.ros import LATCHED
+from support.watch import EVERYWHERE, ask, port_in, request
 
 from posture_descriptor.msg import PostureArray, PostureEvent
 from posture_descriptor.nodes.conversion import WRITER
+from posture_descriptor.recordings.npz import save_npz
 
 ON = {'alarm': 'ON', 'availability/alarm': 'online', 'availability/node': 'online'}
 
@@ -97,3 +100,25 @@ def test_a_password_parameter_is_refused(graph, start):
     node = start(password='hunter2')
     graph.until(lambda: 'use password_file' in node.log)
     assert 'hunter2' not in node.log
+
+
+def test_the_page_shows_the_nodes_room_sets_its_zones_and_keeps_a_clip(
+    graph, broker, start, tmp_path
+):
+    watcher, config = broker.start().watcher(), tmp_path / 'home.yaml'
+    save_npz(tmp_path / 'fall.npz', scenes.falling())
+    graph.start('descriptor_node')
+    graph.start('classifier_node')
+    node = start(config_file=config, page_port=0)
+    port = port_in(lambda: node.log)
+    graph.start('player_node', recording=tmp_path / 'fall.npz', loop=True)
+    graph.until(lambda: ask(port, 'state')['people'], 'someone on the page', patience=60)
+    assert request(port, '/api/view').body.startswith(b'\xff\xd8')
+    ask(port, 'zone', {'old_name': None, 'zone': EVERYWHERE})
+    graph.until(lambda: watcher.latest.get('zone/floor/occupancy') == 'ON', 'the zone')
+    graph.until(lambda: watcher.latest['alarm'] == 'ON', 'the alarm')
+    assert not graph.set_parameter('mqtt_node', 'page_network', True).successful
+    node.stop()
+    assert list(tmp_path.glob('room/clips/*.npz')) and list(tmp_path.glob('room/history/*'))
+    graph.start('classifier_node', '-r', '__node:=again', '--params-file', str(config))
+    assert 'received' in graph.diagnostics('again')  # so ROS reads what the page wrote
