@@ -17,6 +17,12 @@
     # Where alarms, open incidents and who was where are kept across restarts.
     state_folder: '~/.local/state/posture_descriptor'
 
+    # Publish TF frames for the floor and for each person.
+    publish_tf: false
+
+    # Publish REP-155 bodies under /humans, with a picture of each person.
+    ros4hri: false
+
     # ---- descriptor_node: the camera ----
 
     # Frames that may wait. With more, all but the newest are dropped. From 1 to 1000.

@@ -30,6 +30,7 @@
     <set_parameter name="fixed_frame" value="$(var fixed_frame)" if="$(var given:$(var fixed_frame) true)"/>
     <set_parameter name="keep_state" value="$(var keep_state)" if="$(var given:$(var keep_state) true)"/>
     <set_parameter name="use_sim_time" value="$(var use_sim_time)" if="$(var given:$(var use_sim_time) true)"/>
+    <set_parameter name="publish_tf" value="true" if="$(var viewer)"/>
     <set_parameter name="use_mask" value="true" if="$(var given:$(var mask_topic) true)"/>
     <set_remap from="mask" to="$(var mask_topic)" if="$(var given:$(var mask_topic) true)"/>
 

@@ -19,6 +19,7 @@ _HOMES = {
     'occupancy': 'descriptor',
     'Describer': 'pipeline.describer',
     'Classifier': 'pipeline.classifier',
+    'Kinematics': 'pipeline.kinematics',
     'Model': 'postures.model',
     'Performance': 'pipeline.performance',
     'key_postures': 'sequences.key_postures',

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import cos, hypot, isfinite, sin
+from typing import Any
 
 import cv2
 import numpy as np
@@ -45,6 +46,11 @@ class Pose:
     def __matmul__(self, other: 'Pose') -> 'Pose':
         return Pose(self.rotation @ other.rotation, self.rotation @ other.position + self.position)
 
+    def towards(self, other: 'Pose', share: float) -> 'Pose':
+        """That share of the way there, turning by the shortest way."""
+        turn = cv2.Rodrigues(cv2.Rodrigues(self.rotation.T @ other.rotation)[0] * share)[0]
+        return Pose(self.rotation @ turn, self.position + share * (other.position - self.position))
+
     def apply(self, points: Array) -> Array:
         """To one point, or to 3 x N, in the points' own precision."""
         moved = self.rotation.astype(points.dtype) @ points
@@ -53,3 +59,9 @@ class Pose:
 
 
 IDENTITY = Pose(np.eye(3), np.zeros(3))
+
+
+def read_pose(position: Any, orientation: Any) -> Pose:
+    """From the two parts of a Pose or a Transform message."""
+    quaternion = orientation.x, orientation.y, orientation.z, orientation.w
+    return Pose.from_quaternion(quaternion, (position.x, position.y, position.z))

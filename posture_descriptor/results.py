@@ -1,7 +1,7 @@
 """What the two pipeline stages give. Each class mirrors a message in msg/, which has the units."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 from uuid import NAMESPACE_OID, uuid4, uuid5
 
@@ -102,6 +102,20 @@ class Posture:
     time_on_floor: float = 0.0
 
 
+@dataclass(frozen=True, eq=False)
+class TrackedPerson:
+    id: int
+    seen: bool
+    pose: Pose
+    spread: float  # the standard deviation of its position
+    facing_confidence: float
+    velocity: tuple[float, ...]
+    box_centre: Pose
+    box_size: tuple[float, float, float]
+    label: str = UNKNOWN
+    confidence: float = 0.0
+
+
 @dataclass(frozen=True)
 class Zone:
     name: str
@@ -173,3 +187,13 @@ class Report:
         if self.postures:
             return self.postures[0].label
         return NOBODY if self.scene.seeing else UNKNOWN
+
+
+def with_labels(people: Iterable[TrackedPerson], report: Report) -> tuple[TrackedPerson, ...]:
+    """Without those whom the report leaves out, as in an ignored zone."""
+    postures = {posture.person.id: posture for posture in report.postures}
+    return tuple(
+        replace(item, label=postures[item.id].label, confidence=postures[item.id].confidence)
+        for item in people
+        if item.id in postures
+    )

@@ -173,6 +173,14 @@ class RobotSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class OutputSettings(Settings):
+    publish_tf: bool = setting(False, 'Publish TF frames for the floor and for each person.')
+    ros4hri: bool = setting(
+        False, 'Publish REP-155 bodies under /humans, with a picture of each person.'
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class PlayerSettings(Settings):
     recording: str = setting('', 'The recording to play.')
     speed: float = setting(1.0, 'Multiple of the recorded speed.', (0.01, 100))

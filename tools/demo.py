@@ -68,7 +68,7 @@ def main() -> None:
     with open_video(options.animation) as video:
         for frame in recording:
             if frame.stamp_ns in reports:
-                video.add(frame, reports[frame.stamp_ns], describer.describe(frame).points)
+                video.add(frame, reports[frame.stamp_ns], describer.describe(frame))
     print(f'{len(reports)} of {recording.frame_count} frames answered; see {options.animation}')
 
 

@@ -14,6 +14,7 @@ from posture_descriptor.settings import (
     KeepSettings,
     ModelSettings,
     PageSettings,
+    RobotSettings,
     Settings,
 )
 
@@ -40,7 +41,7 @@ def run(parser: Parser) -> None:
     add('--format', choices=('jsonl', 'csv', 'bag'), help="Default: by --out's ending, else jsonl.")
     add('--video', help='Also draw the results as a video, as .mp4 or .gif.', **FILE)
     add('--quiet', action='store_true', help='Print no timeline.')
-    _reading(parser, ModelSettings, ClassifySettings)
+    _reading(parser, ModelSettings, ClassifySettings, RobotSettings)
 
 
 def watch(parser: Parser) -> None:
@@ -159,7 +160,7 @@ def _reading(parser: Parser, *groups: type[Settings], jobs: bool = True) -> None
     add = parser.add_argument_group('settings').add_argument
     add('--config', help="The nodes' parameter file. Options override it.", **FILE)
     groups = DescribeSettings, *groups
-    for item in (item for group in groups for item in fields(group)):
+    for item in (item for group in groups for item in fields(group) if item.name != 'use_mask'):
         kind: type = type(item.default)
         text = item.metadata['description']
         how: dict[str, Any] = {'type': kind, 'metavar': 'TEXT' if kind is str else 'N'}

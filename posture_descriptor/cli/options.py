@@ -34,15 +34,23 @@ def settings_from(options: argparse.Namespace, group: type[S]) -> S:
     return group(**{item.name: values[item.name] for item in fields(group) if item.name in values})
 
 
-def recording_from(options: argparse.Namespace, path: str | Path) -> Recording:
+def recording_from(
+    options: argparse.Namespace, path: str | Path, further_topic: str = ''
+) -> Recording:
+    """The options that name topics and intrinsics are for the first camera alone."""
     configured = settings_from(options, InputSettings)
+    unit = configured.depth_unit or None
+    if further_topic:
+        return open_recording(
+            path, depth_topic=further_topic, intrinsics=configured.intrinsics, depth_unit=unit
+        )
     return open_recording(
         path,
         depth_topic=options.depth_topic,
         info_topic=options.info_topic,
         camera_info=options.camera_info or configured.camera_info_file,
         intrinsics=configured.intrinsics,
-        depth_unit=configured.depth_unit or None,
+        depth_unit=unit,
         fps=options.fps,
     )
 

@@ -13,13 +13,17 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from posture_descriptor.cli.options import recording_from, settings_from
 from posture_descriptor.cli.progress import in_parallel, over_bar, progress
 from posture_descriptor.cli.results import check_paths
+from posture_descriptor.cli.robot_bag import RobotBag
 from posture_descriptor.errors import InputError
 from posture_descriptor.outputs.timeline import Timeline
 from posture_descriptor.outputs.writers import format_of, open_output
 from posture_descriptor.pipeline.classifier import Classifier
 from posture_descriptor.pipeline.describer import Describer
+from posture_descriptor.pipeline.kinematics import Kinematics
 from posture_descriptor.pipeline.playback import Step, play
 from posture_descriptor.postures.model import Model
+from posture_descriptor.recordings import Recording
+from posture_descriptor.recordings.opening import transforms_of
 from posture_descriptor.settings import (
     ClassifySettings,
     DescribeSettings,
@@ -30,7 +34,6 @@ from posture_descriptor.settings import (
 
 def main(options: argparse.Namespace) -> None:
     check_paths(options, options.recordings)
-    _check_robot_settings(options)
     options.format = options.format or format_of(options.out)
     model = Model.load(settings_from(options, ModelSettings).model)
     with ExitStack() as stack:
@@ -46,21 +49,25 @@ def main(options: argparse.Namespace) -> None:
                 write(path, result)
                 timeline.add(result)
                 if video and result.frame and result.description and result.report:
-                    video.add(result.frame, result.report, result.description.points)
+                    video.add(result.frame, result.report, result.description)
             if not options.quiet:
                 sys.stdout.flush()
                 print(over_bar(timeline.text()), file=sys.stderr)
 
 
-def _check_robot_settings(options: argparse.Namespace) -> None:
-    """A robot's parameter file may ask for TF and further topics, which only the nodes read."""
+def _robot_bag(options: argparse.Namespace, path: str, recording: Recording) -> RobotBag | None:
+    """A robot's parameter file may be used on a recording that holds the depth alone."""
     robot = settings_from(options, RobotSettings)
+    asked = [name for name, value in vars(robot).items() if value and name != 'use_mask']
+    if robot.use_mask:
+        print('run ignores use_mask: only the nodes read masks', file=sys.stderr)
+    if asked and (transforms := transforms_of(recording)):
+        return RobotBag(options, path, transforms)
     if robot.fixed_frame and settings_from(options, ClassifySettings).zones:
-        raise InputError(
-            f'the zones are drawn in {robot.fixed_frame}, and run reads no TF: replay the bag'
-        )
-    if ignored := [name for name, value in vars(robot).items() if value]:
-        print(f'run ignores {", ".join(ignored)}: only the nodes use that', file=sys.stderr)
+        raise InputError(f'the zones are drawn in {robot.fixed_frame}, and {path} holds no TF')
+    if asked:
+        print(f'run ignores {", ".join(asked)}: {path} holds no TF', file=sys.stderr)
+    return None
 
 
 def _work(options: argparse.Namespace, model: Model, stack: ExitStack) -> Iterator[Iterator[Step]]:
@@ -82,7 +89,9 @@ def _label(
     classifier = Classifier(model, settings_from(options, ClassifySettings))
     recording = recording_from(options, path)
     frames = progress(recording, recording.frame_count, label=path) if show else recording
-    return play(frames, describer, classifier)
+    if robot := _robot_bag(options, path, recording):
+        return play(robot.paced(frames), describer, classifier, Kinematics(), robot.place)
+    return play(frames, describer, classifier, Kinematics())
 
 
 def _spool(options: argparse.Namespace, model: Model, folder: str, path: str) -> Path:

@@ -1,20 +1,45 @@
 """Turns a point cloud back into the depth image that it came from."""
 
 from math import ceil
+from typing import Any
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera
+from posture_descriptor.depth.camera import MAX_SIDE
 from posture_descriptor.depth.frame import FARTHEST, NEAREST
 from posture_descriptor.errors import InputError
 
+FLOATS = {7: 'f4', 8: 'f8'}  # by PointField's datatype
 SAMPLE = 4000  # points that the camera is judged by
 MOST_DRAWN = 100_000
 USUAL_REACH, WIDEST_REACH = (0.7, 0.525), 2.0  # x / z and y / z at the edge of the view
 FINEST = 230.0  # focal length; the pipeline would thin out a finer image
 PATCH = 0.04  # of x / z and y / z: the squares in which density is judged
 BLANK = Camera(32, 24, 23.0, 23.0, 15.5, 11.5)
+
+
+def points_of(message: Any) -> tuple[Array, Array, Array]:
+    """x, y and z of a PointCloud2 as rows x columns: views of the message's own bytes. Bags are
+    read without ROS, so without sensor_msgs_py, which also knows nothing of padded rows."""
+    width, height, step = message.width, message.height, message.point_step
+    if width * height > MAX_SIDE**2:
+        raise InputError(f'the cloud has {width * height} points; the limit is {MAX_SIDE**2}')
+    fields = {f.name: f for f in message.fields if f.count == 1 and f.datatype in FLOATS}
+    if not set('xyz') <= set(fields):
+        raise InputError('the cloud needs the floating-point fields x, y and z')
+    order, strides = '<>'[bool(message.is_bigendian)], (max(message.row_step, width * step), step)
+    try:
+        x, y, z = (
+            np.ndarray((height, width), order + FLOATS[f.datatype], message.data, f.offset, strides)
+            for f in map(fields.__getitem__, 'xyz')
+        )
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f'{len(message.data)} bytes do not hold {width}x{height} points of {step}'
+        ) from error
+    return x, y, z
 
 
 class Projector:

@@ -1,7 +1,7 @@
 """Writes overlays as a video."""
 
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.drawing.overlay import overlay
 from posture_descriptor.errors import InputError
-from posture_descriptor.results import Report
+from posture_descriptor.results import Description, Report
 from posture_descriptor.storage.files import replacing
 
 RATES = {'.mp4': 15, '.gif': 10}
@@ -57,11 +57,12 @@ class Video:
         self._gif: list[Image.Image] = []
         self._mp4: cv2.VideoWriter | None = None
 
-    def add(self, frame: Frame, report: Report, points: Mapping[int, Array]) -> None:
+    def add(self, frame: Frame, report: Report, description: Description) -> None:
         elapsed, self._last = report.time - self._last, report.time
         self._time += elapsed if 0 < elapsed <= LONGEST_PAUSE else 1 / self._rate
         if (due := round(self._time * self._rate) - self.length) > 0:
-            image = overlay(frame, report, points)
+            to_camera = (report.scene.floor_pose @ description.camera_pose).inverse
+            image = overlay(frame, report, description.points, to_camera)
             self._size = self._size or (image.shape[1], image.shape[0] + image.shape[0] % 2)
             write = self._to_gif if self._path.suffix.lower() == '.gif' else self._to_mp4
             write(cv2.resize(image, self._size), due)

@@ -23,7 +23,7 @@ SETTLED_AFTER, PLAIN_AFTER, SQUATS_FOR = 0.35, 1.8, 7.0
 VANISHES_IN, ROLLS_IN, LANDS_IN = 0.5, 1.2, 1.5
 # Shares of stature: heights of the top, and changes in it.
 UPRIGHT, SEATED_TOP, LOW, FLAT = 0.85, 0.66, 0.62, 0.3
-MOVED, VANISHED = 0.06, 0.2
+MOVED, VANISHED, LOWEST_CENTROID = 0.06, 0.2, 0.035
 ON_A_BED = 0.2  # metres of support
 CUT_OFF, WELL_SEEN = 1.3, 0.3  # times the area that they had while up
 
@@ -100,7 +100,8 @@ class Body:
             self.was_up |= self.top > LOW
         elif down > DOWN_FROM and self.down_since is None:
             self.down_since = now
-        if self._plunged_at is not None and not self.has_fallen and not self.is_below_the_floor:
+        # On stairs they sink into the floor.
+        if self._plunged_at is not None and not self.has_fallen and self.centroid > LOWEST_CENTROID:
             # Anything less than a body that plainly lies there may be on its way to a bed.
             is_well_seen = not self._whole or areas.sum() > WELL_SEEN * self._whole.areas.sum()
             is_plain = is_well_seen and self.top < FLAT + MOVED * 2 and self.is_down

@@ -40,6 +40,10 @@ class AdaptiveSubscription:
         self._subscription: Any = None
         self._manner: tuple[type, bool, bool] | None = None
 
+    @property
+    def is_open(self) -> bool:
+        return self._subscription is not None
+
     def open(self, depth: int = 30) -> None:
         self._depth = depth
         self._follow()

@@ -6,10 +6,9 @@ from sensor_msgs.msg import CameraInfo
 
 from posture_descriptor.depth import Camera
 from posture_descriptor.depth.camera_info import camera_from_info, info_topic, is_rectified
-from posture_descriptor.errors import InputError
+from posture_descriptor.errors import InputError, NotYetError
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode
-from posture_descriptor.pipeline.frame_queue import NotYetError
 
 
 class Calibration:

@@ -22,6 +22,7 @@ from posture_descriptor.msg import (
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import LATCHED, BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER
+from posture_descriptor.nodes.robot_outputs import RobotOutputs
 from posture_descriptor.outputs.incidents import IncidentFeed
 from posture_descriptor.outputs.messages import read_coverage, read_description
 from posture_descriptor.pipeline.classifier import Classifier
@@ -29,10 +30,15 @@ from posture_descriptor.pipeline.topic_statistics import SILENT_AFTER, TopicStat
 from posture_descriptor.postures.model import Model
 from posture_descriptor.results import WATCHING, Event, FallDetection, Report, Scene
 from posture_descriptor.results import Coverage as CoverageResult
-from posture_descriptor.settings import ClassifySettings, ModelSettings, StateSettings
+from posture_descriptor.settings import (
+    ClassifySettings,
+    ModelSettings,
+    OutputSettings,
+    StateSettings,
+)
 from posture_descriptor.storage.state_file import StateFile
 
-SETTINGS = ModelSettings, ClassifySettings, StateSettings
+SETTINGS = ModelSettings, ClassifySettings, StateSettings, OutputSettings
 ALARMS = 'fall', 'on_floor', 'recovered'
 NOTHING_YET = Report(Scene(0, '', False, IDENTITY, 'assumed'), (), ())
 EVENT_QOS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -50,6 +56,7 @@ class ClassifierNode(BaseNode):
         self._incidents = self.publisher(IncidentArray, 'incidents', LATCHED)
         self._input = AdaptiveSubscription(self, [DescriptorArray], 'descriptors', self._classify)
         self._coverages = AdaptiveSubscription(self, [Coverage], f'{self._input.topic}/coverage')
+        self._robot = RobotOutputs(self, f'{self._input.topic}/kinematics')
         self._statistics, self._feed = TopicStatistics(), IncidentFeed()
         self._file: StateFile[IncidentState] | None = None
         self._classifier: Classifier | None = None
@@ -73,11 +80,13 @@ class ClassifierNode(BaseNode):
     def start(self) -> None:
         self._statistics.resume()
         self._coverages.open(depth=8)
+        self._robot.open(self.settings(OutputSettings))
         self._input.open(depth=100)
 
     def stop(self) -> None:
         self._input.close()
         self._coverages.close()
+        self._robot.close()
         if self._file and self._classifier:
             self._file.flush(self._classifier.state)
 
@@ -121,6 +130,7 @@ class ClassifierNode(BaseNode):
             self._postures.publish(WRITER.posture_array(report))
         if self._label.get_subscription_count():
             self._label.publish(String(data=report.nearest_label))
+        self._robot.add(report)
         if self._file:
             self._file.keep(self._classifier.state)
         self._statistics.answer(arrived)

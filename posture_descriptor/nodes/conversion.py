@@ -54,6 +54,14 @@ def _bridge() -> Any:
     return CvBridge()
 
 
+def optional_type(type_name: str) -> Any:
+    """None if its package is not installed."""
+    try:
+        return _message_type(type_name)
+    except ImportError:
+        return None
+
+
 @cache
 def _message_type(type_name: str) -> Any:
     package, _, name = type_name.split('/')

@@ -10,14 +10,14 @@ from sensor_msgs.msg import CompressedImage, Image, PointCloud2
 
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.camera_info import camera_from_yaml, is_rectified, raw_topic
-from posture_descriptor.depth.clouds import Projector
+from posture_descriptor.depth.clouds import Projector, points_of
 from posture_descriptor.depth.compressed import decode_depth
 from posture_descriptor.depth.encodings import stamp_ns_of
-from posture_descriptor.errors import InputError
+from posture_descriptor.errors import InputError, NotYetError
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription, type_name
 from posture_descriptor.nodes.base import TICK, BaseNode
 from posture_descriptor.nodes.calibration import Calibration
-from posture_descriptor.pipeline.frame_queue import FrameQueue, NotYetError
+from posture_descriptor.pipeline.frame_queue import FrameQueue
 from posture_descriptor.pipeline.topic_statistics import SILENT_AFTER, TopicStatistics
 from posture_descriptor.settings import InputSettings
 
@@ -123,8 +123,6 @@ class DepthSubscription:
 
     def _decode(self, message: Any) -> Frame:
         if isinstance(message, PointCloud2):
-            from posture_descriptor.nodes.clouds import points_of
-
             (depth, camera), unit = self._projector.image_of(points_of(message)), None
         else:
             depth, unit = decode_depth(message, self.topic), self._unit

@@ -4,7 +4,6 @@ from dataclasses import replace
 from time import time
 from typing import TYPE_CHECKING
 
-import numpy as np
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.validate_topic_name import validate_topic_name
 from sensor_msgs.msg import PointCloud2
@@ -14,13 +13,16 @@ from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.events.fall_detection import BLIND, FLOOR_UNKNOWN
-from posture_descriptor.msg import Coverage, DescriptorArray
+from posture_descriptor.msg import Coverage, DescriptorArray, TrackedPersonArray
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
 from posture_descriptor.nodes.masks import Masks
-from posture_descriptor.nodes.other_cameras import GONE_AFTER, OtherCameras
+from posture_descriptor.nodes.other_cameras import OtherCameras
+from posture_descriptor.nodes.ros4hri import Crops
 from posture_descriptor.pipeline.describer import UNMOUNTED, Describer
+from posture_descriptor.pipeline.kinematics import Kinematics
+from posture_descriptor.pipeline.rig import GONE_AFTER, standing_in
 from posture_descriptor.pipeline.room_state import RoomState
 from posture_descriptor.postures.model import Model
 from posture_descriptor.results import Description
@@ -29,6 +31,7 @@ from posture_descriptor.settings import (
     GridSettings,
     InputSettings,
     ModelSettings,
+    OutputSettings,
     RobotSettings,
     StateSettings,
 )
@@ -44,6 +47,7 @@ SETTINGS = (
     InputSettings,
     RobotSettings,
     StateSettings,
+    OutputSettings,
 )
 SAVE_EVERY = 2.0  # seconds
 
@@ -53,6 +57,10 @@ class DescriptorNode(BaseNode):
         super().__init__('descriptor_node', *SETTINGS)
         self._output = self.publisher(DescriptorArray, 'descriptors', 30)
         self._coverage = self.publisher(Coverage, f'{self._output.topic_name}/coverage', 8)
+        topic = f'{self._output.topic_name}/kinematics'
+        self._tracked = self.publisher(TrackedPersonArray, topic, 30)
+        self._kinematics = Kinematics()
+        self._crops: Crops | None = None
         self._points = self.publisher(PointCloud2, 'people_points', 2)
         self._depth = DepthSubscription(self, self._on_frame)
         self._others = OtherCameras(self, self._stand_in)
@@ -89,6 +97,7 @@ class DescriptorNode(BaseNode):
         self._describer = Describer(self._grid, self.settings(DescribeSettings), saved)
         # Counted from the clock, so that it also rises when this process is restarted.
         self._resets = max(int(time()), self._last.scene.resets + 1 if self._last else 0)
+        self._crops = Crops.if_installed(self) if self.settings(OutputSettings).ros4hri else None
         if robot.use_mask:
             self._masks.subscription.open()
         self._others.open(robot.other_depth_topics, inputs)
@@ -97,6 +106,8 @@ class DescriptorNode(BaseNode):
     def stop(self) -> None:
         for part in (self._depth, self._others, self._masks.subscription):
             part.close()
+        if self._crops:
+            self._crops.close()
         if self._transforms:
             self._transforms.close()
             self._transforms = None
@@ -128,17 +139,17 @@ class DescriptorNode(BaseNode):
             self._answer(frame, mask)
 
     def _stand_in(self, stamp_ns: int) -> None:
-        """While the first camera is silent it counts as blind, and the others carry on."""
         gone = self._depth.statistics.silence > GONE_AFTER
         if self._frame and gone:
-            blank = np.zeros(self._frame.depth.shape, np.uint16)
-            mask = blank if self.settings(RobotSettings).use_mask else None
-            self._answer(replace(self._frame, depth=blank, stamp_ns=stamp_ns), mask)
+            blank = standing_in(self._frame, stamp_ns)
+            self._answer(blank, blank.depth if self.settings(RobotSettings).use_mask else None)
 
     def _answer(self, frame: Frame, mask: Array | None = None) -> None:
         tf = self._transforms
-        mounting = tf.mounting(frame) if tf else UNMOUNTED
-        others = tf.placed(frame, self._others.near(frame.stamp_ns)) if tf else ()
+        if tf:
+            tf.catch_up(frame.stamp_ns)
+        mounting = tf.rig.mounting(frame) if tf else UNMOUNTED
+        others = tf.rig.placed(frame, self._others.near(frame.stamp_ns)) if tf else ()
         description = self._describer.describe(frame, mounting, others, mask)
         if description.late:
             self._depth.statistics.dropped += 1
@@ -151,6 +162,10 @@ class DescriptorNode(BaseNode):
         self._frame, self._last = frame, replace(description, scene=scene)
         message = WRITER.descriptor_array(self._last)
         self._output.publish(message)
+        if self._tracked.get_subscription_count():
+            self._tracked.publish(WRITER.tracked_people(self._kinematics.update(self._last), scene))
+        if self._crops:
+            self._crops.publish(frame, description)
         if self._points.get_subscription_count():
             from posture_descriptor.nodes.clouds import people_cloud
 

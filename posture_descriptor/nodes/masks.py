@@ -7,10 +7,9 @@ from sensor_msgs.msg import Image
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth.encodings import decode_image, stamp_ns_of
-from posture_descriptor.errors import InputError
+from posture_descriptor.errors import InputError, NotYetError
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode
-from posture_descriptor.pipeline.frame_queue import NotYetError
 
 MASK_TYPES = {'mono8': 'u1', '8UC1': 'u1', 'mono16': 'u2', '16UC1': 'u2', '32SC1': 'i4'}
 SAME_MOMENT_NS = 17_000_000  # half a frame: a detector gives the stamp of its colour image

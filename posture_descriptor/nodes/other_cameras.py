@@ -7,10 +7,10 @@ from functools import partial
 from posture_descriptor.depth import Frame
 from posture_descriptor.nodes.base import BaseNode
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
+from posture_descriptor.pipeline.rig import GONE_AFTER, of_the_moment
 from posture_descriptor.settings import InputSettings
 
-SAME_MOMENT_NS = 250_000_000  # a little over a frame of the slowest cameras
-GONE_AFTER = 0.5  # seconds of silence
+KEPT = 16  # frames of each
 
 
 class OtherCameras:
@@ -26,7 +26,7 @@ class OtherCameras:
             if topic not in self._known:
                 receive = partial(self._receive, topic)
                 self._known[topic] = DepthSubscription(self._node, receive, topic, info_topic='')
-            self._frames[topic] = deque(maxlen=settings.queue_size)
+            self._frames[topic] = deque(maxlen=KEPT)
             self._known[topic].open(settings)
 
     def close(self) -> None:
@@ -38,10 +38,9 @@ class OtherCameras:
         """Each camera's number, from 1, and its frame of about that moment."""
         found = []
         for number, (topic, frames) in enumerate(self._frames.items(), 1):
-            frame = min(reversed(frames), key=lambda f: abs(f.stamp_ns - stamp_ns), default=None)
-            if frame and abs(frame.stamp_ns - stamp_ns) < SAME_MOMENT_NS:
+            if frame := of_the_moment(frames, stamp_ns):
                 found.append((number, frame))
-            elif frame and abs(frame.stamp_ns - stamp_ns) > 10**9 and self._is_alive(topic):
+            elif self._is_alive(topic) and all(abs(f.stamp_ns - stamp_ns) > 1e9 for f in frames):
                 self._node.health.warn(f'{topic} is not used: it is on another clock')
         return found
 

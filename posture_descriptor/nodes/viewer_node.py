@@ -1,6 +1,7 @@
 """Depth and postures in, an overlay and RViz markers out."""
 
 from collections import deque
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sensor_msgs.msg import Image
@@ -9,16 +10,16 @@ from visualization_msgs.msg import MarkerArray
 from posture_descriptor.depth import Frame
 from posture_descriptor.drawing.markers import MarkerWriter
 from posture_descriptor.drawing.overlay import overlay
-from posture_descriptor.errors import InputError
+from posture_descriptor.errors import InputError, NotYetError
 from posture_descriptor.geometry import IDENTITY, Pose
-from posture_descriptor.msg import PostureArray
+from posture_descriptor.msg import IncidentArray, PostureArray, TrackedPersonArray
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER, image_message, make
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
-from posture_descriptor.outputs.messages import read_report
-from posture_descriptor.pipeline.frame_queue import MOST_HELD, NotYetError
-from posture_descriptor.results import Report, Scene
+from posture_descriptor.outputs.messages import read_incidents, read_report, read_tracked
+from posture_descriptor.pipeline.frame_queue import MOST_HELD
+from posture_descriptor.results import Report, Scene, TrackedPerson
 from posture_descriptor.settings import DescribeSettings, InputSettings, RobotSettings
 
 if TYPE_CHECKING:
@@ -35,6 +36,14 @@ class ViewerNode(BaseNode):
         self._markers = self.publisher(MarkerArray, 'markers', 5)
         self._depth = DepthSubscription(self, self._on_frame)
         self._postures = AdaptiveSubscription(self, [PostureArray], 'postures', self._on_postures)
+        self._tracked = AdaptiveSubscription(
+            self, [TrackedPersonArray], 'tracked_people', self._on_people
+        )
+        self._incidents = AdaptiveSubscription(
+            self, [IncidentArray], 'incidents', self._on_incidents, latched=True
+        )
+        self._people: tuple[TrackedPerson, ...] = ()
+        self._alarms: dict[str, Any] = {}
         self._reports: deque[Report] = deque(maxlen=MOST_HELD)
         self._transforms: Transforms | None = None
 
@@ -46,11 +55,12 @@ class ViewerNode(BaseNode):
             from posture_descriptor.nodes.transforms import Transforms
 
             self._transforms = Transforms(self)
-        self._postures.open()
+        for subscription in self._postures, self._tracked, self._incidents:
+            subscription.open()
         self._depth.open(self.settings(InputSettings), self._camera)
 
     def stop(self) -> None:
-        for part in (self._depth, self._postures, self._transforms):
+        for part in (self._depth, self._postures, self._tracked, self._incidents, self._transforms):
             if part:
                 part.close()
         self._transforms = None
@@ -60,16 +70,25 @@ class ViewerNode(BaseNode):
         return self._depth.diagnose()
 
     def _on_postures(self, message: Any) -> None:
-        report = read_report(message)
+        report = replace(read_report(message), **self._alarms)
         if self._reports and self._reports[-1].scene.resets != report.scene.resets:
             self._reports.clear()
         self._reports.append(report)
         if self._markers.get_subscription_count():
-            self._markers.publish(MARKERS.marker_array(report))
+            present = {posture.person.id for posture in report.postures}
+            people = [person for person in self._people if person.id in present]
+            self._markers.publish(MARKERS.marker_array(report, people))
+
+    def _on_people(self, message: Any) -> None:
+        self._people = read_tracked(message)
+
+    def _on_incidents(self, message: Any) -> None:
+        fall_detection, incidents = read_incidents(message)
+        self._alarms = {'fall_detection': fall_detection, 'incidents': incidents}
 
     def _on_frame(self, frame: Frame) -> None:
         if self._transforms:  # also while nobody looks
-            self._transforms.follow_clock(frame.stamp_ns)
+            self._transforms.catch_up(frame.stamp_ns)
         if self._overlay.get_subscription_count() and (report := self._report_of(frame)):
             image = overlay(frame, report, to_camera=self._to_camera(frame, report.scene))
             header = WRITER.header(frame.stamp_ns, frame.frame_id)
@@ -90,7 +109,7 @@ class ViewerNode(BaseNode):
             return IDENTITY
         if not self._transforms or self.settings(RobotSettings).fixed_frame != scene.frame_id:
             raise InputError(f'postures are in {scene.frame_id}: set fixed_frame to that here too')
-        return self._transforms.mounting(frame).pose.inverse
+        return self._transforms.rig.mounting(frame).pose.inverse
 
 
 def main() -> int:

@@ -35,6 +35,7 @@ TOPICS = {
     'posture_label': STRING,
     'posture_events': OURS + 'PostureEvent',
     'actions': OURS + 'Action',
+    'tracked_people': OURS + 'TrackedPersonArray',
     'incidents': OURS + 'IncidentArray',
 }
 UNSET = QosTime(0, 0)
@@ -112,6 +113,7 @@ class BagWriter:
             'descriptors', messages.descriptor_array(replace(result.description, scene=scene))
         )
         self._add('postures', messages.posture_array(report))
+        self._add('tracked_people', messages.tracked_people(result.people, scene))
         self._add('posture_label', self._types.types[STRING](report.nearest_label))
         for event in report.events:
             self._add('posture_events', messages.posture_event(event, scene))

@@ -1,7 +1,7 @@
 """Between our results and the messages in msg/, for rclpy and for bag libraries alike."""
 
-from collections.abc import Callable
-from math import isfinite, prod
+from collections.abc import Callable, Sequence
+from math import isfinite, log, prod, sqrt
 from typing import Any, get_args
 
 import numpy as np
@@ -11,7 +11,7 @@ from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.events.coverage import SHAPE, SIGNATURE
 from posture_descriptor.events.fall_detection import trouble_with
-from posture_descriptor.geometry import Pose
+from posture_descriptor.geometry import Pose, read_pose
 from posture_descriptor.results import (
     Action,
     Coverage,
@@ -26,6 +26,7 @@ from posture_descriptor.results import (
     Report,
     Scene,
     Status,
+    TrackedPerson,
     Zone,
 )
 
@@ -46,6 +47,9 @@ class MessageWriter:
 
     def point(self, x: float, y: float, z: float = 0.0) -> Any:
         return self._make('geometry_msgs/msg/Point', x=float(x), y=float(y), z=float(z))
+
+    def vector(self, x: float, y: float, z: float) -> Any:
+        return self._make('geometry_msgs/msg/Vector3', x=float(x), y=float(y), z=float(z))
 
     def pose(self, pose: Pose) -> Any:
         x, y, z, w = pose.quaternion
@@ -101,6 +105,37 @@ class MessageWriter:
             start=self._time(action.start_ns),
             end=self._time(action.end_ns),
             count=action.count,
+        )
+
+    def tracked_people(self, people: Sequence[TrackedPerson], scene: Scene) -> Any:
+        return self._make(
+            OURS + 'TrackedPersonArray',
+            header=self.header(scene.stamp_ns, scene.frame_id),
+            floor_pose=self.pose(scene.floor_pose),
+            people=[self._tracked(person) for person in people],
+        )
+
+    def uncertain_pose(self, person: TrackedPerson) -> Any:
+        """As unsure each way, so in any frame. The angle's is that of a wrapped normal."""
+        turn = -2 * log(max(person.facing_confidence, 0.01))
+        up = person.pose.rotation[:, 2]
+        covariance = np.diag([person.spread**2] * 3 + [1e-4] * 3)
+        covariance[3:, 3:] += turn * np.outer(up, up)
+        fields = {'pose': self.pose(person.pose), 'covariance': covariance.ravel()}
+        return self._make('geometry_msgs/msg/PoseWithCovariance', **fields)
+
+    def _tracked(self, person: TrackedPerson) -> Any:
+        return self._make(
+            OURS + 'TrackedPerson',
+            id=person.id,
+            label=person.label,
+            confidence=float(person.confidence),
+            seen=bool(person.seen),
+            pose=self.uncertain_pose(person),
+            facing_confidence=float(person.facing_confidence),
+            velocity=self.vector(*person.velocity),
+            box_centre=self.pose(person.box_centre),
+            box_size=self.vector(*person.box_size),
         )
 
     def coverage(self, coverage: Coverage) -> Any:
@@ -164,10 +199,6 @@ class MessageWriter:
         return self._make(OURS + name, header=header, scene=message, **fields)
 
 
-def read_pose(position: Any, orientation: Any) -> Pose:
-    return Pose.from_quaternion((*_xyz(orientation), orientation.w), _xyz(position))
-
-
 def read_description(message: Any) -> Description:
     grid = Grid(message.grid.sections, message.grid.circles, message.grid.sectors)
     if len(message.descriptors) > MOST_LISTED:
@@ -205,6 +236,18 @@ def read_coverage(m: Any) -> Coverage:
     pose = read_pose(m.floor_pose.position, m.floor_pose.orientation)
     arrays = free_space.reshape(SHAPE), signature
     return Coverage(stamp_ns_of(m), m.header.frame_id, pose, *arrays, _fall_detection(m.trouble))
+
+
+def read_tracked(message: Any) -> tuple[TrackedPerson, ...]:
+    return tuple(
+        TrackedPerson(
+            m.id, m.seen, read_pose(m.pose.pose.position, m.pose.pose.orientation),
+            sqrt(m.pose.covariance[0]), m.facing_confidence, _xyz(m.velocity),
+            read_pose(m.box_centre.position, m.box_centre.orientation), _xyz(m.box_size),
+            m.label, m.confidence,
+        )
+        for m in message.people
+    )  # fmt: skip
 
 
 def read_incidents(message: Any) -> tuple[FallDetection, tuple[Incident, ...]]:

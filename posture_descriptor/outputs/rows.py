@@ -1,11 +1,11 @@
 """Reports as rows of plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import isfinite
 from typing import Any
 
 from posture_descriptor.pipeline.playback import Step
-from posture_descriptor.results import Event, Incident, Posture
+from posture_descriptor.results import Event, Incident, Posture, TrackedPerson
 from posture_descriptor.storage.spreadsheet import as_text
 
 CSV_COLUMNS = (
@@ -26,11 +26,12 @@ def json_row(recording: str, result: Step) -> dict[str, Any]:
             'events': [],
             'error': result.error,
         }
+    motions = {person.id: _motion(person) for person in result.people}
     return row | {
         'status': 'seeing' if report.scene.seeing else 'blind',
         'floor': report.scene.floor_source,
         'fall_detection': result.fall_detection.status,
-        'people': [_person(posture) for posture in report.postures],
+        'people': [_person(item) | motions.get(item.person.id, {}) for item in report.postures],
         'incidents': [_incident(incident) for incident in report.incidents],
         'events': [_event(event) for event in report.events],
     }
@@ -76,6 +77,24 @@ def _event(event: Event) -> dict[str, Any]:
         start, end = (round(stamp / 1e9, 6) for stamp in (action.start_ns, action.end_ns))
         row |= {'start': start, 'end': end, 'count': action.count}
     return row
+
+
+def _motion(person: TrackedPerson) -> dict[str, Any]:
+    def listed(values: Iterable[float]) -> list[float]:
+        return [round(value, 3) for value in values]
+
+    return {
+        'filtered_position': listed(person.pose.position.tolist()),
+        'position_spread': round(person.spread, 3),
+        'velocity': listed(person.velocity),
+        'facing': listed(person.pose.rotation[:, 0].tolist()),
+        'facing_confidence': round(person.facing_confidence, 3),
+        'box': {
+            'centre': listed(person.box_centre.position.tolist()),
+            'orientation': listed(person.box_centre.quaternion),
+            'size': listed(person.box_size),
+        },
+    }
 
 
 def _incident(incident: Incident) -> dict[str, Any]:

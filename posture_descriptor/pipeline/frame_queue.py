@@ -11,10 +11,6 @@ PATIENCE = 1.0  # seconds that a frame waits for what belongs with it
 MOST_HELD = 90  # frames that may do so
 
 
-class NotYetError(Exception):
-    """The frame lacks something that may still come. The text says what to do if it does not."""
-
-
 @dataclass
 class QueuedFrame:
     message: Any

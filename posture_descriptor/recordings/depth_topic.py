@@ -8,6 +8,7 @@ from posture_descriptor.depth.camera_info import raw_topic
 from posture_descriptor.errors import InputError
 
 IMAGE, COMPRESSED_IMAGE = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
+CLOUD = 'sensor_msgs/msg/PointCloud2'
 # These share depth's encodings.
 NOT_DEPTH = re.compile(
     r'(?<![a-z])(ir|infra|infrared|confidence|disparity|thermal|amplitude|intensity|mask)(?![a-z])'

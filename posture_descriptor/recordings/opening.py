@@ -1,12 +1,16 @@
 """Tells the kinds of recording apart, by their content."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags import needing_packages
 from posture_descriptor.recordings.folder import FolderRecording
 from posture_descriptor.recordings.npz import NpzRecording
 from posture_descriptor.recordings.recording import Choices, Recording, bag_files_in
+
+if TYPE_CHECKING:
+    from posture_descriptor.recordings.bags.transforms import BagTransforms
 
 
 def open_recording(
@@ -41,6 +45,12 @@ def open_recording(
     with path.open('rb') as file:
         is_npz = file.read(2) == b'PK' or path.suffix.lower() == '.npz'
     return NpzRecording(path, choices) if is_npz else _open_bag(path, choices)
+
+
+def transforms_of(recording: Recording) -> 'BagTransforms | None':
+    """None if it holds no TF."""
+    opener = getattr(recording, 'transforms', None)
+    return opener() if opener else None
 
 
 def _open_bag(path: Path, choices: Choices) -> Recording:

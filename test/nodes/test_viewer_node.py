@@ -56,13 +56,14 @@ def test_markers_show_a_person_and_go_when_they_do(rig):
     def shown(frame):
         rig.play([frame])
         rig.graph.until(lambda: stamp_ns_of(rig.markers[-1].markers[0]) == frame.stamp_ns)
-        return rig.markers[-1].markers
+        return [marker for marker in rig.markers[-1].markers if marker.ns != 'status']
 
     rig.ready()
-    clear, cylinder, label = shown(scene()[0])
-    assert (clear.action, cylinder.type) == (Marker.DELETEALL, Marker.CYLINDER)
-    assert cylinder.pose.position.z == pytest.approx(3, abs=0.2)
+    clear, box, arrow, label = rig.graph.until(lambda: len(m := shown(scene()[0])) == 4 and m)
+    assert (clear.action, box.type, arrow.type) == (Marker.DELETEALL, Marker.CUBE, Marker.ARROW)
+    assert box.pose.position.z == pytest.approx(3, abs=0.2)
     assert 'standing' in label.text
+    assert 0 < label.scale.x < label.scale.z  # the width of a space
     nobody = replace(scene()[20], depth=scene()[0].depth * 0)
     assert [marker.action for marker in shown(nobody)] == [Marker.DELETEALL]
 
@@ -86,6 +87,6 @@ def test_a_fixed_frame_moves_the_markers_but_not_the_overlay(graph):
     rig.play([frame])
     (in_camera,) = reports([frame], **SEGMENTED)
     assert (rig.picture_of(frame) != overlay(frame, in_camera)).mean() < 1e-3
-    cylinder = rig.markers[-1].markers[1]
-    assert cylinder.header.frame_id == 'odom'
-    assert cylinder.pose.position.x == pytest.approx(3, abs=0.2)
+    marker = rig.markers[-1].markers[1]
+    assert marker.header.frame_id == 'odom'
+    assert marker.pose.position.x == pytest.approx(3, abs=0.2)

@@ -47,7 +47,7 @@ class _Key(NamedTuple):
     pose: Pose
     place: Array  # under the pelvis, at the height of what carries the body
     heading: float
-    motion: str = 'smooth'  # how the actor got here: smooth, walk or fall
+    motion: str = 'smooth'  # how the actor got here: smooth, walk, stride or fall
 
 
 class Actor:
@@ -105,6 +105,14 @@ class Actor:
             np.hypot(x, y) / speed, 'walk', label='standing', pose=Pose(), place=_place(place)
         )
 
+    def walk_on(self, metres: float, bend: float, speed: float) -> 'Actor':
+        """Ahead, already in stride, turning by `bend` degrees a metre."""
+        step = 0.1
+        for _ in range(round(metres / step)):
+            place, heading = self.place + step * self.ahead, self._keys[-1].heading + step * bend
+            self._then(step / speed, 'stride', place=place, heading=heading)
+        return self
+
     def become(
         self, posture: str, seconds: float = 1.0, at: Vector | None = None, pose: Pose | None = None
     ) -> 'Actor':
@@ -118,12 +126,13 @@ class Actor:
         place = self._keys[-1].place * (1, 1, 0) if at is None else _place(at)
         return self._then(seconds, 'fall', label='lying', pose=pose or POSES['lying'], place=place)
 
+    def place_at(self, time: float) -> Array:
+        start, end, share = self._between(time)
+        return start.place + share * (end.place - start.place)
+
     def figure(self, time: float) -> Figure:
         """After the script's end the actor keeps still."""
-        index = bisect_right([key.time for key in self._keys], time)
-        start, end = self._keys[index - 1], self._keys[min(index, len(self._keys) - 1)]
-        share = (time - start.time) / (end.time - start.time) if end is not start else 0
-        share = {'smooth': share**2 * (3 - 2 * share), 'walk': share, 'fall': share**2}[end.motion]
+        start, end, share = self._between(time)
         pose = start.pose.towards(end.pose, share)
         if end.motion == 'fall' and not start.pose.slack:  # or the legs would give way at once
             pose.slack *= share
@@ -131,12 +140,25 @@ class Actor:
             length = float(np.linalg.norm(end.place - start.place))
             stride = walking(share * length / (STRIDE * self._body.stature))
             pose = pose.towards(stride, min(1, 4 * length * min(share, 1 - share)))
+        if end.motion == 'stride':
+            speed = float(np.linalg.norm(end.place - start.place)) / (end.time - start.time or 1)
+            pose = walking(time * speed / (STRIDE * self._body.stature))
         return put_down(
             self._body,
             pose,
             start.label if start.label == end.label else BETWEEN,
-            start.place + share * (end.place - start.place),
+            self.place_at(time),
             start.heading + share * (end.heading - start.heading),
+        )
+
+    def _between(self, time: float) -> tuple[_Key, _Key, float]:
+        index = bisect_right([key.time for key in self._keys], time)
+        start, end = self._keys[index - 1], self._keys[min(index, len(self._keys) - 1)]
+        share = (time - start.time) / (end.time - start.time) if end is not start else 0
+        return (
+            start,
+            end,
+            {'smooth': share**2 * (3 - 2 * share), 'fall': share**2}.get(end.motion, share),
         )
 
     def _then(self, seconds: float, motion: str = 'smooth', **changes: object) -> 'Actor':

@@ -6,17 +6,20 @@ from pathlib import Path
 
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.camera_info import camera_from_info, is_rectified
+from posture_descriptor.depth.clouds import BLANK, Projector, points_of
 from posture_descriptor.depth.compressed import decode_depth
 from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.errors import InputError
 from posture_descriptor.recordings.bags import realsense
 from posture_descriptor.recordings.bags.bag import Bag
-from posture_descriptor.recordings.bags.storage import STRING, Message, deserialized
+from posture_descriptor.recordings.bags.storage import STRING, TF, Message, deserialized
 from posture_descriptor.recordings.bags.topics import (
     find_depth_topic,
     find_info_topic,
     first_messages,
 )
+from posture_descriptor.recordings.bags.transforms import BagTransforms
+from posture_descriptor.recordings.depth_topic import CLOUD
 from posture_descriptor.recordings.recording import Choices, Fitter, Unreadable, with_bad_frames
 
 
@@ -28,7 +31,9 @@ class BagRecording:
         self.depth_topic = topic = find_depth_topic(self._bag, choices.depth_topic)
         self.frame_count = sum(n for key, n in self._bag.counts.items() if key.name == topic)
         self._rectified = is_rectified(topic, choices.intrinsics)
-        camera = choices.camera(topic)
+        is_cloud = any(key[:2] == (topic, CLOUD) for key in self._bag.counts)
+        self._projector = Projector() if is_cloud else None
+        camera = BLANK if is_cloud else choices.camera(topic)
         self.info_topic = '' if camera else find_info_topic(self._bag, topic, choices.info_topic)
         self._camera = camera or self._first_camera()
         self._unit_topics = realsense.unit_topics(topic, self._bag.counts)
@@ -40,6 +45,11 @@ class BagRecording:
 
     def __iter__(self) -> Iterator[Frame]:
         return with_bad_frames(self._bag.path, self._frames())
+
+    def transforms(self) -> BagTransforms | None:
+        """Read apart from the frames, since a transform may be recorded after its frame."""
+        names = {topic.name for topic in self._bag.counts if topic.type == TF}
+        return BagTransforms(Bag(self._bag.path).messages(names)) if names else None
 
     def _frames(self) -> Iterator[Frame | Unreadable]:
         camera, unit, fitter = self._camera, self._unit, Fitter(self._bag.path)
@@ -61,6 +71,9 @@ class BagRecording:
         try:
             image, own_unit = realsense.image_and_unit(message)
             stamp_ns = stamp_ns_of(image) if self._is_stamped else message.time_ns
+            if self._projector:
+                depth, camera = self._projector.image_of(points_of(image))
+                return Frame(depth, camera, stamp_ns, image.header.frame_id)
             depth = decode_depth(image, self.depth_topic)
             unit = self._choices.depth_unit or own_unit or unit
             frame_id = image.header.frame_id

@@ -16,7 +16,7 @@ import zstandard
 from mcap.exceptions import McapError
 from rosbags.rosbag1 import ReaderError
 from rosbags.serde import SerdeError
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from posture_descriptor.depth.compressed import ZSTD_MAGIC, unpack_zstd
@@ -38,6 +38,7 @@ DAMAGE = (
     sqlite3.DatabaseError,
     zstandard.ZstdError,
 )
+TF = 'tf2_msgs/msg/TFMessage'
 CAMERA_INFO, STRING = 'sensor_msgs/msg/CameraInfo', 'std_msgs/msg/String'
 
 
@@ -147,4 +148,7 @@ def deserialized(message: Message) -> Any:
 
 @cache
 def _types(is_ros1: bool) -> Typestore:
-    return get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
+    store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
+    if is_ros1:  # whose store lacks it
+        store.register(get_types_from_msg('geometry_msgs/TransformStamped[] transforms', TF))
+    return store

@@ -12,6 +12,7 @@ from posture_descriptor.recordings.bags import realsense
 from posture_descriptor.recordings.bags.bag import Bag
 from posture_descriptor.recordings.bags.storage import CAMERA_INFO, STRING, Message, deserialized
 from posture_descriptor.recordings.depth_topic import (
+    CLOUD,
     COMPRESSED_IMAGE,
     IMAGE,
     choose_depth_topic,
@@ -24,6 +25,11 @@ TRIES = 3  # messages of each topic, in case the first is damaged
 
 def find_depth_topic(bag: Bag, given: str | None) -> str:
     images = _counts(bag, IMAGE, COMPRESSED_IMAGE)
+    clouds = _counts(bag, CLOUD)
+    if given and (found := named(given, clouds)):
+        return found[0]
+    if len(clouds) == 1 and not given and not _decodable(bag, list(images)):
+        return next(iter(clouds))
     if not images:
         raise InputError(
             f'{bag.path} has no image topic, only {listed(t.name for t in bag.counts)}'
