@@ -86,8 +86,8 @@ def main() -> None:
     for name, driving in ('fixed', False), ('driving', True):
         speeds, angles = np.array([row for seed in seeds for row in walker(seed, driving)]).T
         print(
-            f'{name} camera, {len(speeds)} frames: velocity within 0.15 m/s in '
-            f'{np.mean(speeds <= 0.15):.1%}, facing within 25 degrees in {np.mean(angles <= 25):.1%}'
+            f'{name} camera, {len(speeds)} frames: velocity within 0.15 m/s: '
+            f'{np.mean(speeds <= 0.15):.1%}, facing within 25 degrees: {np.mean(angles <= 25):.1%}'
         )
     ends = [head_end(seed) for seed in seeds]
     print(f"the head's end is right for {ends.count(True)} of {len(ends)} people lying")

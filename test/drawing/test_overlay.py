@@ -8,9 +8,11 @@ from support.scenes import holding, reports
 from support.watch import demo_shots
 
 from posture_descriptor import ClassifySettings, InputError
+from posture_descriptor.descriptor import Grid
 from posture_descriptor.drawing import shapes
 from posture_descriptor.drawing.overlay import drawn_camera, overlay
 from posture_descriptor.drawing.video import open_video
+from posture_descriptor.results import Description
 
 
 def where(image, colour):
@@ -54,7 +56,7 @@ def test_films_keep_the_time_of_the_stamps(tmp_path):
     for name in ('film.gif', 'film.MP4'):
         with open_video(tmp_path / name) as video:
             for frame, report in zip(holding(), reports(holding()), strict=True):
-                video.add(frame, report, {})
+                video.add(frame, report, Description(report.scene, Grid(), ()))
     with Image.open(tmp_path / 'film.gif') as gif:
         assert (gif.size, gif.n_frames * gif.info['duration']) == ((640, 480), 1000)
     mp4 = cv2.VideoCapture(str(tmp_path / 'film.MP4'))

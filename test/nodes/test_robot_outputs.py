@@ -17,6 +17,9 @@ from posture_descriptor.cli.main import main
 from posture_descriptor.geometry import read_pose
 from posture_descriptor.msg import TrackedPersonArray
 from posture_descriptor.outputs.messages import read_tracked
+from training.simulator.actor import Actor
+
+CHEST = Actor((3, 0), heading=125, posture='crouching').figure(0).centre
 
 
 def heard(rig, *lists):
@@ -41,7 +44,7 @@ def test_tracked_people_and_poses_are_made_only_while_somebody_listens(graph):
     heard(rig, people, poses)
     (person,) = read_tracked(people[-1])
     assert (person.label, people[-1].header.frame_id) == ('crouching', 'camera')
-    assert (WALL.pose @ person.pose).position[:2] == pytest.approx((2.95, 0), abs=0.2)
+    assert (WALL.pose @ person.pose).position[:2] == pytest.approx(CHEST[:2], abs=0.2)
     assert 0.04 < person.spread < 0.3
     assert poses[-1].poses[0].position.z == pytest.approx(person.pose.position[2], abs=0.05)
 
@@ -94,7 +97,7 @@ def test_tf_frames_and_rep_155_bodies(graph):
         floor = f'{graph.namespace[1:]}/posture_floor'
         found = buffer.lookup_transform(floor, name, support.ros.rclpy.time.Time()).transform
         pose = read_pose(found.translation, found.rotation)
-        assert pose.position == pytest.approx((2.95, 0, 0.5), abs=0.2)
+        assert pose.position == pytest.approx(CHEST, abs=0.2)
         assert pose.rotation[2, 2] > 0.99
 
 

@@ -7,6 +7,7 @@ from support.rooms import WALL, rendered
 from posture_descriptor import Describer, Grid, Kinematics
 from posture_descriptor.pipeline.describer import UNMOUNTED, Mounting
 from training.simulator.actor import Actor
+from training.simulator.shapes import vertices_of
 
 
 def followed(actor, viewpoint=lambda time: WALL, fixed=True):
@@ -37,7 +38,8 @@ def test_someone_lying_has_a_tight_box_that_points_to_their_head(heading):
     last = followed(actor)[-1]
     assert last.pose.rotation[:, 0] @ -actor.ahead > 0.8
     assert last.box_centre.rotation[:, 0] @ -actor.ahead > 0.9
-    assert last.box_size == pytest.approx((1.7, 0.6, 0.3), abs=0.3)
+    body = vertices_of(actor.figure(9).parts) @ last.box_centre.rotation
+    assert last.box_size == pytest.approx(np.ptp(body, axis=0), abs=0.3)
 
 
 def test_without_a_fixed_frame_all_is_in_the_cameras():
