@@ -31,7 +31,7 @@ COARSEST = Grid(8, 5, 8)
 LONGEST_ACTION = 30  # seconds
 # Of Rivals.ratio, by the number of actions. Each is another chance to fire by mistake, until there
 # are so many that little is left for a movement to be instead.
-MOST_RATIO = (1, 3, 5, 20), (0.85, 0.76, 0.76, 1.2)
+MOST_RATIO = (1, 2, 5, 20), (0.9, 0.75, 0.75, 1.4)
 DECISIVENESS = 10.0  # turns scores into probabilities
 
 

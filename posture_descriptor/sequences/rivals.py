@@ -15,7 +15,7 @@ from posture_descriptor.storage.archives import open_archive
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'movements.npz'
 KIND, VERSION = 'movements', 1
-NEAREST_EXAMPLES, NEAREST_OTHERS = 2, 8
+NEAREST_OTHERS = 3
 ALIKE = 0.25  # a cost; a simulated movement that is so near may be the action itself
 
 
@@ -47,4 +47,5 @@ class Rivals(NamedTuple):
         (costs,) = warped_costs(phases[None], np.concatenate([own, self.others]))
         near, others = np.sort(costs[: len(own)]), np.sort(costs[len(own) :])
         rival = max(others[:NEAREST_OTHERS].mean(), ALIKE)
-        return float(near[:NEAREST_EXAMPLES].mean() / rival)
+        # A third of them, or more examples would make any movement seem nearer.
+        return float(near[: max(len(own) // 3, 2)].mean() / rival)

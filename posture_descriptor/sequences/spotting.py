@@ -46,7 +46,7 @@ class Spotter:
     def __init__(self, model: ActionModel) -> None:
         self._model = model
         # The examples score 1 and their parts 0. Among few actions, any movement is half like one.
-        self._needed = min(max(len(model.labels) ** -0.5, 0.2), 0.2 if model.rivals else 0.4)
+        self._needed = min(max(len(model.labels) ** -0.5, 0.2), 0.25 if model.rivals else 0.4)
         self._latest: dict[str, Spotted] = {}
         self._shapes: deque[Array] = deque(maxlen=model.window)
         self._speeds: deque[float] = deque(maxlen=2 * REACH + 1)
