@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter
 from posture_descriptor.arrays import Array
 from posture_descriptor.learning.augmentation import augmented
 from posture_descriptor.learning.examples import Examples
+from posture_descriptor.learning.folds import FOLDS
 from posture_descriptor.postures.features import Features
 from posture_descriptor.postures.model import Layer
 
@@ -51,7 +52,9 @@ def counterexamples(own: Examples, others: Examples, features: Features) -> Exam
             cells.append(kept)
             origins.append(origin)
     occupancy = np.array(cells, np.float32).reshape(-1, *own.grid.shape)
-    return Examples(occupancy, np.full(len(cells), others.labels[0]), own.groups[origins])
+    # In blocks of time, or one take's would all be held out together.
+    groups = np.array([f'counterexamples {n * FOLDS // len(own)}' for n in origins], str)
+    return Examples(occupancy, np.full(len(cells), others.labels[0]), groups)
 
 
 def _values(occupancy: Array, features: Features) -> Array:
