@@ -11,7 +11,6 @@ from posture_descriptor.arrays import Array
 
 # A few steps can agree by chance, so their scatter is pooled with that of so many usual ones.
 USUAL_STEPS = 4
-SYSTEMATIC = 0.012  # a share that more steps do not average away, as from the view of each shoe
 
 
 class Estimate(NamedTuple):
@@ -28,18 +27,20 @@ class Alternation(NamedTuple):
 
     asymmetry: Estimate  # the left step less the right; its margin is infinite if nothing says
     scatter: float  # of one strike, times Student's t
+    bias: float
 
     def mean(self, means: Sequence[float], counts: Sequence[int]) -> Estimate:
         """Of runs with these means and numbers of steps."""
         mean = float(np.average(means, weights=counts))
         between = np.average((np.divide(means, mean) - 1) ** 2, weights=counts)
         variance = 2 * self.scatter**2 / sum(counts) + 4 * between / max(len(means) - 1, 1)
-        return Estimate(mean, mean * hypot(sqrt(variance), SYSTEMATIC))
+        return Estimate(mean, mean * hypot(sqrt(variance), self.bias))
 
 
-def alternation(runs: Sequence[tuple[Array, Array]], usual: float) -> Alternation:
+def alternation(runs: Sequence[tuple[Array, Array]], usual: float, bias: float) -> Alternation:
     """Each run is its strikes' places or times, in mean steps and NaN if unseen, and their sides.
-    `usual` is the scatter of a usual walk's strikes.
+    `usual` is the scatter of a usual walk's strikes, and `bias` an error that more steps do not
+    average away, as from the view of each shoe.
 
     A longer left step puts every left strike a little further on than an even walk would. That
     zigzag is fitted beside a parabola, so that speeding up or slowing down is not taken for it.
@@ -57,5 +58,5 @@ def alternation(runs: Sequence[tuple[Array, Array]], usual: float) -> Alternatio
     squares = ((offsets - shift * zigzag) ** 2).sum() + USUAL_STEPS * usual**2
     pooled = max(freedom, 0) + USUAL_STEPS
     scatter = float(stdtrit(pooled, 0.975)) * sqrt(squares / pooled)
-    margin = hypot(4 * scatter / sqrt(weight), 2 * SYSTEMATIC) if freedom > 0 else inf
-    return Alternation(Estimate(4 * shift, margin), scatter)
+    margin = hypot(4 * scatter / sqrt(weight), 2 * bias) if freedom > 0 else inf
+    return Alternation(Estimate(4 * shift, margin), scatter, bias)

@@ -16,6 +16,7 @@ from posture_descriptor.sequences.strides import AHEAD, Bout, bouts_of
 SIDES = {1: 'left', -1: 'right'}
 LOWEST_RATE = 8  # frames a second
 PLACING, TIMING = 0.02, 0.04  # the usual scatter of a strike's place and time, in steps
+PLACE_BIAS, TIME_BIAS = 0.01, 0.012  # metres, which count for more in short steps; and steps
 WIDEST = 0.12  # margin of an asymmetry; with more, a limp and an even walk look alike
 WIDEST_SHARE = 0.25  # margin of the speed
 ADVICE = (
@@ -139,8 +140,13 @@ def measure_gait(performance: DescriptorSequence) -> Gait:
 
 def _figures(runs: Sequence[Steps]) -> dict[str, Estimate]:
     counts = [max(len(run.times) - 3, 1) for run in runs]
-    places = alternation([(run.prints[:, AHEAD] / run.length, run.sides) for run in runs], PLACING)
-    times = alternation([(run.times[1:-1] / run.period, run.sides[1:-1]) for run in runs], TIMING)
+    places = alternation(
+        [(run.prints[:, AHEAD] / run.length, run.sides) for run in runs],
+        PLACING,
+        PLACE_BIAS / float(np.average([run.length for run in runs], weights=counts)),
+    )
+    beats = [(run.times[1:-1] / run.period, run.sides[1:-1]) for run in runs]
+    times = alternation(beats, TIMING, TIME_BIAS)
     length = places.mean([run.length for run in runs], counts)
     period = times.mean([run.period for run in runs], counts)
     cadence, speed = 60 / period.value, length.value / period.value

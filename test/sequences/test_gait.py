@@ -89,7 +89,7 @@ def test_intervals_hold_the_truth_and_a_change_of_pace_is_no_limp():
     for asymmetry in rng.uniform(-0.2, 0.2, 200):
         even = numbers + 0.05 * numbers**2 + asymmetry / 4 * sides
         runs = [(even + rng.normal(0, 0.025, 5), sides) for _ in range(3)]
-        value, margin = alternation(runs, 0.02).asymmetry
+        value, margin = alternation(runs, 0.02, 0.012).asymmetry
         held.append(abs(value - asymmetry) < margin < 0.13)
     assert np.mean(held) > 0.9
 

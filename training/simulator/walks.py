@@ -46,7 +46,7 @@ class Walk:
         self.steps, self.duration = steps, steps * 60 / cadence
         self.speed = step * stature * cadence / 60
         # Strikes from well before the start to well after the end; the even ones are the left's.
-        numbers = np.arange(-4, steps + 5)
+        numbers = np.arange(-4.0, steps + 5)
         slips = rng.normal(0, unevenness / sqrt(2), (2, len(numbers)))
         self._times = first_strike + (numbers + slips[0]) * 60 / cadence
         self._pelvis = (numbers + slips[1]) * step
