@@ -17,7 +17,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from posture_descriptor.errors import InputError
 from posture_descriptor.nodes.health import Health
-from posture_descriptor.nodes.internals import Unwatched, given_parameters
+from posture_descriptor.nodes.internals import Unwatched, given_parameters, spin_once
 from posture_descriptor.nodes.parameters import declare, misspelt, settings_of
 from posture_descriptor.settings import LifecycleSettings, Settings, StateSettings
 
@@ -187,7 +187,7 @@ def run(make_node: Callable[[], BaseNode]) -> int:
     executor.add_node(node)
     while not signals and node.exit_code is None:
         try:
-            executor.spin_once()
+            spin_once(node, executor)
         except Exception as error:
             node.report(error)
     node.deactivate()
