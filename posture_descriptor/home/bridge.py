@@ -27,7 +27,7 @@ ONLINE, OFFLINE = 'online', 'offline'
 RETRY_AFTER = 1.0  # seconds
 LONGEST_GOODBYE = 2.0  # seconds
 
-# Both are asked for twenty times a second, and seldom change.
+# Both are asked for ten times a second, and seldom change.
 _discovery = lru_cache(8)(discovery)
 _as_json = lru_cache(8)(Ledger.to_json)
 

@@ -15,7 +15,7 @@ from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
 
 PLAIN_PORT, TLS_PORT = 1883, 8883
 KEEPALIVE = 10  # seconds; the broker sends our will after 1.5 times this of silence
-POLL = 0.05  # seconds
+POLL = 0.1  # seconds
 # paho 2 wants to be told the style of our callbacks, which suit both of its styles.
 STYLE = [paho.CallbackAPIVersion.VERSION2] if hasattr(paho, 'CallbackAPIVersion') else []
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import cv2
 import numpy as np
@@ -18,10 +19,11 @@ from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.home.ledger import Notice
 from posture_descriptor.results import Report
 from posture_descriptor.storage.archives import DAMAGE, save_archive
+from posture_descriptor.storage.files import replacing
 
 KIND, VERSION = 'clip', 1
 BEFORE, AFTER, SLACK = 10.0, 10.0, 3.0  # seconds; the last for a writer that is late
-RATE, PICTURE_RATE = 15, 5  # a second, at the most
+RATE, PICTURE_RATE = 10, 5  # a second, at the most
 PIXELS = 160 * 120  # as many as the pipeline looks at
 
 
@@ -47,12 +49,12 @@ class Clips:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._recent: deque[tuple[float, Shot]] = deque(maxlen=int((BEFORE + AFTER + SLACK) * RATE))
-        self._due = 0.0
+        self._tick = -1
 
     def add(self, shot: Shot, now: float) -> None:
         """`now` is on a steady clock."""
-        if now >= self._due:
-            self._due = max(self._due + 1 / RATE, now + 0.5 / RATE)
+        if (tick := round(shot.report.time * RATE)) != self._tick:
+            self._tick = tick
             self._recent.append((now, replace(shot, frame=_thinned(shot.frame), free_space=None)))
 
     def write(self, notice: Notice, moment: float) -> None:
@@ -64,7 +66,6 @@ class Clips:
         shown = {round(time * PICTURE_RATE): shot for time, shot in shots}
         about = vars(notice) | {'times': [tick / PICTURE_RATE for tick in shown]}
         arrays: dict[str, Any] = {
-            'depth': np.stack([frame.depth for frame in frames]),
             'k': camera.matrix,
             'stamps': [frame.stamp_ns / 1e9 for frame in frames],
             'about': json.dumps(about),
@@ -72,8 +73,10 @@ class Clips:
         for number, shot in enumerate(shown.values()):
             arrays[f'picture_{number}'] = np.frombuffer(shot.jpeg(), np.uint8)
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        save_archive(self.path(notice.id), KIND, VERSION, arrays)
-        self.path(notice.id).chmod(0o600)
+        with replacing(self.path(notice.id)) as scratch:
+            scratch.touch(0o600)
+            save_archive(scratch, KIND, VERSION, arrays)
+            _add_depth(scratch, frames)
 
     def path(self, alarm_id: str) -> Path:
         return self.folder / f'{sha256(alarm_id.encode(errors="replace")).hexdigest()[:24]}.npz'
@@ -93,6 +96,16 @@ class Clips:
     def picture(self, alarm_id: str, number: int) -> bytes:
         with np.load(self.path(alarm_id)) as arrays:
             return bytes(arrays[f'picture_{number}'])
+
+
+def _add_depth(path: Path, frames: list[Frame]) -> None:
+    """A frame at a time, where NumPy would hold three copies of them all."""
+    shape = len(frames), *frames[0].depth.shape
+    with ZipFile(path, 'a', ZIP_DEFLATED) as archive, archive.open('depth.npy', 'w') as file:
+        header = np.lib.format.header_data_from_array_1_0(frames[0].depth) | {'shape': shape}
+        np.lib.format.write_array_header_1_0(file, header)
+        for frame in frames:
+            file.write(frame.depth.tobytes())
 
 
 def _thinned(frame: Frame) -> Frame:

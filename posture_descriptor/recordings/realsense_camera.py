@@ -9,10 +9,11 @@ import numpy as np
 
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.errors import InputError
+from posture_descriptor.recordings.pacing import doze
 
 WIDTH, HEIGHT, FPS = 640, 480, 30
 RETRY_AFTER, STOPPED_AFTER = 1.0, 5.0  # seconds
-QUEUED = 8  # frames; the SDK lends out no more than 16
+QUEUED = 12  # frames; the SDK lends out no more than 16
 MISSING = 'no RealSense is plugged in: check its cable, and that this user may open it'
 STOPPED = 'the RealSense has stopped sending depth: check its cable, and use a USB 3 port'
 
@@ -77,6 +78,8 @@ class RealSenseCamera:
             stack.callback(_quietly, sensor.stop)
             heard = time.monotonic()
             while time.monotonic() - heard < STOPPED_AFTER:
+                if not queue.size():
+                    doze()
                 has_come, image = queue.try_wait_for_frame(round(1000 * RETRY_AFTER))
                 if has_come:
                     depth = np.asarray(image.get_data())

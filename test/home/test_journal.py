@@ -43,7 +43,7 @@ def live(journal, clock, seconds, *labels, shots=False, **more):
         journal.report(replace(seen, postures=postures, time=clock.now))
         if shots:
             shot = demo_shots()[-1]
-            journal.show(replace(shot, frame=replace(shot.frame, stamp_ns=int(clock.now) * 10**9)))
+            journal.show(replace(shot, report=replace(shot.report, time=clock.now)))
         journal.tick().result()
 
 
