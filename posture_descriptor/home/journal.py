@@ -65,8 +65,12 @@ class Journal:
         return self._worker.submit(work)
 
     def keep(self, settings: KeepSettings) -> None:
-        """Through `later`."""
-        self.settings, self.diary.folder = settings, self._history if settings.history else None
+        """Through `later`. What happens while the history is off is never written."""
+        if settings.history > self.settings.history:
+            self.diary = Diary(self._history, self._clock.time())
+        elif not settings.history:
+            self.diary.folder = None
+        self.settings = settings
 
     def erase(self, what: str) -> None:
         """Through `later`: all `clips`, or all `history`."""

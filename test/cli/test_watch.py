@@ -43,6 +43,17 @@ def test_a_played_fall_rings_and_leaves_the_default_state_alone(broker, tmp_path
     assert not (tmp_path / '.local').exists()
 
 
+def test_a_full_disk_stops_no_alarm(broker, tmp_path):
+    save_npz(tmp_path / 'fall.npz', scenes.falling())
+    watcher = broker.watcher()
+    command = ['sh', '-c', 'ulimit -f 0 && exec "$@"', '-', sys.executable, '-B']
+    command += ['-m', 'posture_descriptor.cli', 'watch', tmp_path / 'fall.npz', '--page-port', '0']
+    command += ['--broker', '127.0.0.1', '--port', str(broker.port), '--state-folder', tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert (result.returncode, 'cannot save alarms' in result.stderr) == (0, True), result.stderr
+    watcher.expect({'alarm': 'ON'})
+
+
 def test_the_demo_needs_no_broker_and_tries_none(tmp_path):
     with WatchProcess(tmp_path, '--demo') as watch:
         assert until(lambda: ask(watch.port, 'state')['people'], PATIENCE)

@@ -110,6 +110,7 @@ def test_switched_off_nothing_is_kept(journal_of, tmp_path):
     journal, clock = journal_of(MIDNIGHT - 5, clips=False, history=False)
     journal.bridge.event(event())
     live(journal, clock, 12, 'lying', shots=True)
+    journal.keep(KeepSettings())
     journal.close()
     assert not (tmp_path / 'room').exists()
 

@@ -52,3 +52,21 @@ def test_a_fall_in_the_depth_rings_the_alarm_and_ros_stays_local(graph, tmp_path
             launch.send_signal(signal.SIGINT)
     assert log.read_text().count('process has finished cleanly') == 3
     watcher.expect({'alarm': 'ON', 'availability/node': 'offline'})
+
+
+def test_without_a_config_file_the_page_saves_to_the_users_own_copy(graph, tmp_path):
+    broker, log = Mosquitto(tmp_path), tmp_path / 'log'
+    graph.callback(broker.stop)
+    command = ['ros2', 'launch', 'posture_descriptor', 'smart_home.launch.xml']
+    command += [f'namespace:={graph.namespace}', 'page_port:=0']
+    command += ['broker:=127.0.0.1', f'port:={broker.start().port}', '--noninteractive']
+    variables = os.environ | {'HOME': str(tmp_path)}
+    with log.open('w') as file, subprocess.Popen(command, stdout=file, env=variables) as launch:
+        try:
+            ask(
+                port_in(log.read_text), 'keeping', {'clips': False, 'history': True, 'keep_days': 9}
+            )
+        finally:
+            launch.send_signal(signal.SIGINT)
+    (copy,) = tmp_path.glob('.local/state/posture_descriptor/test_*.home.yaml')
+    assert '# Keep a depth clip of each alarm.\n    clips: false' in copy.read_text()

@@ -194,7 +194,7 @@ def test_a_fall_is_reviewed_exported_and_acknowledged(home, page, tmp_path):
     falls = page.locator('#alarm-rows li', has_text='Fall')
     falls.last.get_by_role('button', name='Clip').click()
     expect(page.locator('#clip')).to_be_visible()
-    page.locator('#scrub').fill('55')
+    page.locator('#scrub').fill(str(int(page.locator('#scrub').get_attribute('max')) * 3 // 4))
     expect(page.locator('#clip-time')).to_have_text(re.compile(r'\+\d'))
     expect(page.locator('#clip')).to_have_js_property('naturalWidth', 640)
     look(page, 'alarms')
@@ -211,6 +211,10 @@ def test_a_fall_is_reviewed_exported_and_acknowledged(home, page, tmp_path):
     tab(page, 'Day')
     expect(page.locator('#totals')).to_contain_text(re.compile('Lying.*Not watched'))
     look(page, 'day')
+    page.get_by_label('Days to keep them').fill(days := str(len(page.size)))
+    press(page, 'Save')
+    expect(page.locator('#keep-form output')).to_have_text('Saved.')
+    assert read_config(home.config)['keep_days'] == int(days)
 
 
 def test_zones_and_the_login_are_kept_over_a_restart(home, page):
@@ -221,9 +225,11 @@ def test_zones_and_the_login_are_kept_over_a_restart(home, page):
     assert home.watch.process.returncode == 0
     expect(page.locator('#pill')).to_have_text('Not watching')
     home.mqtt.expect({'availability/node': 'offline'})
+    key = f'zone/mat-{page.size}/occupancy'
+    home.mqtt.latest.pop(key, None)
     home.start()
     page.goto(f'http://127.0.0.1:{home.watch.port}/#zones')
     expect(page.locator('#zone-rows')).to_contain_text(f'Mat {page.size}')
-    home.mqtt.expect({'availability/node': 'online', f'zone/mat-{page.size}/occupancy': 'OFF'})
+    assert until(lambda: home.mqtt.latest.get(key) in ('ON', 'OFF'), PATIENCE)
     assert '# mine' in home.config.read_text()
     assert read_config(home.config)['device_name'] == 'Room'

@@ -153,6 +153,15 @@ def test_a_saved_password_goes_to_no_other_broker(serve):
             assert b'type the password again' in answer.body
 
 
+def test_clips_and_history_are_deleted_on_request(serve, tmp_path):
+    site = serve()
+    for what in ('clips', 'history'):
+        (tmp_path / 'room' / what).mkdir(parents=True)
+        (tmp_path / 'room' / what / 'old').touch()
+        ask(site.port, 'erase', {'what': what})
+        assert list((tmp_path / 'room').iterdir()) == []
+
+
 def test_only_the_alarms_that_were_shown_are_acknowledged(serve):
     site, seen, later = serve(), event(), event()
     site.bridge.event(seen)

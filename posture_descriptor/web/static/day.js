@@ -2,7 +2,7 @@
 
 import {$, ask, attempt, colourOf, html, named, repeat, saved, svg, swatch} from './common.js';
 
-const SLOT = 300, EMPTY = 'var(--empty)', ZONE = 'var(--accent)';
+const SLOT = 300, EMPTY = 'var(--empty)', ZONE = '#6b7fd7';
 const form = $('keep-form'), fields = form.elements, said = form.querySelector('output');
 let now = 0, days = [], chosen = 0;
 
