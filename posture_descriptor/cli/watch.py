@@ -53,7 +53,7 @@ def main(options: argparse.Namespace) -> None:
     """Being stopped is how a watch ends, so it is no failure."""
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         options.config, config = _config_of(options, stack)
-        if (home := settings_from(options, HomeSettings)).remove_device:
+        if (home := _home_of(options)).remove_device:
             LOG.info(remove_device(home))
             return
         frames: Iterable[Frame]
@@ -77,13 +77,17 @@ def _config_of(options: argparse.Namespace, stack: ExitStack) -> tuple[Path | No
     return config if os.path.exists(config) else options.config, config  # noqa: PTH110, never raises
 
 
+def _home_of(options: argparse.Namespace) -> HomeSettings:
+    home = settings_from(options, HomeSettings)
+    return replace(home, device_name=home.device_name or ('Demo' if options.demo else ''))
+
+
 class Watch:
     def __init__(self, options: argparse.Namespace, config: Path, stack: ExitStack) -> None:
         is_played = bool(options.demo or options.recording)
         if robot := [name for name, x in vars(settings_from(options, RobotSettings)).items() if x]:
             raise InputError(f'{", ".join(robot)} needs ROS: use smart_home.launch.xml')
-        home, keep = settings_from(options, HomeSettings), settings_from(options, KeepSettings)
-        home = replace(home, device_name=home.device_name or ('Demo' if options.demo else ''))
+        home, keep = _home_of(options), settings_from(options, KeepSettings)
         # A played fall must not ring at a broker that nobody named.
         in_file = read_config(config) if options.config else {}
         is_named = any(vars(options)[name] or in_file.get(name) for name in ('broker', 'port'))

@@ -67,13 +67,14 @@ def _person(
 
 
 def _tint(image: Array, pixels: Array, colour: Colour) -> None:
-    pixels = pixels[((pixels >= 0) & (pixels < image.shape[1::-1])).all(1)]
-    if len(pixels):
-        left, top = np.maximum(pixels.min(0) - 3, 0)
-        right, bottom = pixels.max(0) + 4
-        patch = image[top:bottom, left:right]
+    u, v = pixels.T
+    inside = (u >= 0) & (u < image.shape[1]) & (v >= 0) & (v < len(image))
+    if inside.any():
+        u, v = u[inside], v[inside]
+        left, top = max(u.min() - 3, 0), max(v.min() - 3, 0)
+        patch = image[top : v.max() + 4, left : u.max() + 4]
         mask: Array = np.zeros(patch.shape[:2], np.uint8)
-        mask[pixels[:, 1] - top, pixels[:, 0] - left] = 1
+        mask[v - top, u - left] = 1
         mask = cv2.blur(cv2.dilate(mask, np.ones((5, 5), np.uint8)), (5, 5))
         tinted = cv2.transform(patch, np.outer(colour, np.full(3, 1 / 600)))
         patch[:] = cv2.copyTo(tinted, mask, patch.copy())

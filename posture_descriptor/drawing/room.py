@@ -1,5 +1,8 @@
 """The depth image as a room: lit, coloured by height, with a metre grid on the floor."""
 
+from itertools import pairwise
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -15,9 +18,9 @@ TINTS = {0.05: (92, 104, 124), 0.12: (196, 168, 136), 0.8: (226, 210, 188), 2.55
 PALETTE = np.dstack(
     [np.interp(np.arange(256) / 100, list(TINTS), part) for part in np.transpose([*TINTS.values()])]
 ).astype(np.uint8)
-WATCHED, GRID = (58, 132, 116), 44
+WATCHED, GRID = (58, 132, 116), (134, 156, 164)
 REACH = 5.0  # metres, within which people are found
-_ALONG, _ACROSS = np.meshgrid(np.linspace(-8, 8, 33), np.arange(-8, 9))
+_ALONG, _ACROSS = np.meshgrid(np.arange(-8.0, 9), np.arange(-8, 9))
 GRID_LINES = np.hstack(
     [np.stack([*axes, 0 * _ALONG]) for axes in ((_ALONG, _ACROSS), (_ACROSS, _ALONG))]
 )
@@ -38,7 +41,9 @@ def room_picture(
         return cv2.cvtColor(cv2.resize(light, size), cv2.COLOR_GRAY2RGB)
 
     def along(axis: int) -> Array:
-        slope = np.tensordot(pose.rotation[axis].astype(np.float32), cloud.rays, 1)
+        slope = (pose.rotation[axis].astype(np.float32) @ cloud.rays.reshape(3, -1)).reshape(
+            depth.shape
+        )
         return np.asarray(slope * depth + np.float32(pose.position[axis]))
 
     # Less the noise, which grows with distance.
@@ -53,14 +58,21 @@ def room_picture(
         )
         image[watched.view(bool)] = WATCHED
     image = cv2.multiply(image, cv2.cvtColor(light, cv2.COLOR_GRAY2RGB), scale=1 / 255)
-    lines = np.zeros(size[::-1], np.uint8)
+    image = cv2.resize(image, size)
+    rows, columns = _grid(camera, pose)
+    seen = floor[rows * len(floor) // camera.height, columns * floor.shape[1] // camera.width] > 0
+    image[rows[seen], columns[seen]] = GRID
+    return image
+
+
+def _grid(camera: Camera, pose: Pose) -> tuple[Any, Any]:
+    """The rows and columns of its pixels."""
+    lines = np.zeros((camera.height, camera.width), np.uint8)
     ahead, pixels = camera.pixels(pose.inverse.apply(GRID_LINES.reshape(3, -1)))
     breaks = (np.diff(ahead) > 1) | (ahead[1:] % GRID_LINES.shape[2] == 0)
-    cv2.polylines(lines, np.split(pixels, np.flatnonzero(breaks) + 1), False, 1)
-    lines &= cv2.resize(floor, size)
-    image = cv2.resize(image, size)
-    image.reshape(-1, 3)[np.flatnonzero(lines.view(bool))] += np.uint8(GRID)
-    return image
+    ends = [0, *(np.flatnonzero(breaks) + 1).tolist(), len(pixels)]
+    cv2.polylines(lines, [pixels[a:b] for a, b in pairwise(ends) if a < b], False, 1)
+    return np.divmod(np.flatnonzero(lines.view(bool)), camera.width)
 
 
 def _light(depth: Array, cloud: Cloud) -> Array:

@@ -65,7 +65,7 @@ class Video:
             image = overlay(frame, report, description.points, to_camera)
             self._size = self._size or (image.shape[1], image.shape[0] + image.shape[0] % 2)
             write = self._to_gif if self._path.suffix.lower() == '.gif' else self._to_mp4
-            write(cv2.resize(image, self._size), due)
+            write(image if image.shape[1::-1] == self._size else cv2.resize(image, self._size), due)
             self.length += due
 
     def close(self) -> None:

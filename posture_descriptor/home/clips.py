@@ -22,7 +22,7 @@ from posture_descriptor.storage.archives import DAMAGE, save_archive
 from posture_descriptor.storage.files import replacing
 
 KIND, VERSION = 'clip', 1
-BEFORE, AFTER, SLACK = 10.0, 10.0, 3.0  # seconds; the last for a writer that is late
+BEFORE, AFTER, SLACK = 10.0, 10.0, 2.0  # seconds; the last for a writer that is late
 RATE, PICTURE_RATE = 10, 5  # a second, at the most
 PIXELS = 160 * 120  # as many as the pipeline looks at
 

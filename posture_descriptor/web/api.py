@@ -110,6 +110,8 @@ class Api:
     async def _clip(self, request: web.Request) -> web.StreamResponse:
         """One of its pictures, or else the whole file."""
         clips, alarm_id = self._journal.clips, request.query['id']
+        if not clips.path(alarm_id).exists():
+            raise web.HTTPNotFound(text='that clip has been deleted')
         if 'picture' not in request.query:
             return web.FileResponse(
                 clips.path(alarm_id), headers={'Content-Disposition': 'attachment'}

@@ -3,6 +3,7 @@
 import secrets
 import socket
 from collections.abc import Awaitable, Callable
+from hashlib import sha256
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -55,7 +56,9 @@ def check(request: web.Request, secret: str) -> None:
         raise web.HTTPUnsupportedMediaType(text='Send JSON.')
     if not secret:
         return
-    cookie = f'posture_{request.url.port}'  # a host's ports share their cookies
+    cookie = (
+        f'posture_{sha256(secret.encode()).hexdigest()[:8]}'  # a host's ports share their cookies
+    )
     given = request.query.get('secret') or request.cookies.get(cookie, '')
     if not secrets.compare_digest(given.encode(errors='replace'), secret.encode()):
         raise web.HTTPUnauthorized(
