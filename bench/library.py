@@ -6,7 +6,7 @@ from math import sin
 from time import process_time
 
 from bench.scenes import CROWDS, FPS, SIZES, busy_room
-from posture_descriptor import Classifier, Describer, DescribeSettings, Frame, Model
+from posture_descriptor import Classifier, Describer, DescribeSettings, Frame, Kinematics, Model
 from posture_descriptor.drawing.overlay import overlay
 from training.demo_recording import living_room
 from training.simulator.actor import Actor
@@ -28,16 +28,18 @@ def least_ms(work: Callable[[], int]) -> float:
 
 
 def depth_to_label(
-    frames: Iterable[Frame], *, segmented: bool = False, draw: bool = False
+    frames: Iterable[Frame], *, segmented: bool = False, draw: bool = False, track: bool = False
 ) -> float:
     model, frames = Model.load(), list(frames)
 
     def work() -> int:
         describer = Describer(model.grid, DescribeSettings(segmented=segmented))
-        classifier = Classifier(model)
+        classifier, kinematics = Classifier(model), Kinematics()
         for frame in frames:
             description = describer.describe(frame)
             report = classifier.classify(description)
+            if track:
+                kinematics.update(description)
             if draw:
                 overlay(frame, report, description.points)
         return len(frames)
@@ -67,6 +69,8 @@ def timings() -> Iterator[tuple[str, float]]:
         '640x480, 1 person, ten times as long',
         depth_to_label(busy_room(640, 480, 1, 10 * SECONDS)),
     )
+    room = busy_room(640, 480, 1, SECONDS)
+    yield '640x480, 1 person, with kinematics', depth_to_label(room, track=True)
     yield '640x480, 1 person, moving camera', depth_to_label(from_a_robot())
     yield '640x480, 1 person, segmented', depth_to_label(cut_out(), segmented=True)
     yield (

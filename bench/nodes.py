@@ -5,7 +5,7 @@ Run it inside the environment that `make build` prepares, or with a workspace so
 
 import argparse
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -22,7 +22,7 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from bench.scenes import CROWDS, FILMED, FPS, SIZES, busy_room
 from posture_descriptor import Frame
 from posture_descriptor.depth.encodings import stamp_ns_of
-from posture_descriptor.msg import PostureArray
+from posture_descriptor.msg import PostureArray, TrackedPersonArray
 from posture_descriptor.nodes.conversion import WRITER, image_message, info_message, make
 from tools.processes import NodeProcess, isolate
 
@@ -41,10 +41,12 @@ class LiveFigures:
 
 
 def live(
-    width: int, height: int, people: int, *, compressed: bool = False, seconds: float = 10
+    frames: Iterable[Frame], *, compressed: bool = False, tracked: bool = False, seconds: float = 10
 ) -> LiveFigures:
-    clip = _clip(width, height, people, compressed)
-    with _camera(clip) as camera:
+    """With `tracked`, `tracked_people` has a subscriber too."""
+    with _camera(_clip(frames, compressed)) as camera:
+        if tracked:
+            camera.node.create_subscription(TrackedPersonArray, 'tracked_people', lambda _: None, 1)
         launched = monotonic()
         nodes = camera.start_nodes()
         while not camera.answered:
@@ -54,15 +56,15 @@ def live(
         first_label = min(camera.answered.values()) - launched
         camera.play(WARM_UP)
 
-        before, frames = [node.cpu_seconds for node in nodes], round(seconds * FPS)
-        sent = camera.play(frames)
+        before = [node.cpu_seconds for node in nodes]
+        sent = camera.play(round(seconds * FPS))
         cpu = [1000 * (node.cpu_seconds - was) for node, was in zip(nodes, before, strict=True)]
         camera.wait_until(monotonic() + 0.5)
         delays = [camera.answered[key] - sent[key] for key in sent if key in camera.answered]
         return LiveFigures(
-            cpu[0] / frames,
-            cpu[1] / frames,
-            frames - len(delays),
+            cpu[0] / len(sent),
+            cpu[1] / len(sent),
+            len(sent) - len(delays),
             1000 * float(np.percentile(delays or [np.inf], 99)),
             sum(node.megabytes for node in nodes),
             first_label,
@@ -71,7 +73,8 @@ def live(
 
 def soak(frames: int = 100_000, every: int = 5000) -> Iterator[tuple[int, float]]:
     """Frames answered and both nodes' megabytes, flat out, while people come and go."""
-    clip = [pair for people in (0, 1, 5, 0, 5, 1) for pair in _clip(*SIZES[0], people, False)]
+    rooms = (busy_room(*SIZES[0], people, FILMED) for people in (0, 1, 5, 0, 5, 1))
+    clip = [pair for room in rooms for pair in _clip(room, False)]
     with _camera(clip) as camera:
         nodes = camera.start_nodes()
         while not camera.answered:
@@ -92,7 +95,7 @@ class _Camera:
         self.answered: dict[int, float] = {}
         self._stack, self._clip, self._sent = stack, clip, count()
         self._namespace = f'/posture_bench_{next(_numbers)}'
-        node = rclpy.create_node('camera', namespace=self._namespace)
+        self.node = node = rclpy.create_node('camera', namespace=self._namespace)
         stack.callback(node.destroy_node)
         kind = type(clip[0][0])
         self._topic = 'depth/image/compressedDepth' if kind is CompressedImage else 'depth/image'
@@ -145,9 +148,9 @@ def _camera(clip: list[tuple[Any, Any]]) -> Iterator[_Camera]:
         yield _Camera(stack, clip)
 
 
-def _clip(width: int, height: int, people: int, compressed: bool) -> list[tuple[Any, Any]]:
+def _clip(recording: Iterable[Frame], compressed: bool) -> list[tuple[Any, Any]]:
     """Messages that can be looped, encoded beforehand."""
-    frames = list(busy_room(width, height, people, FILMED))
+    frames = list(recording)
     info = info_message(WRITER.header(0, ''), frames[0].camera)
     pairs = [(_image(frame, info.header, compressed), info) for frame in frames]
     return pairs + pairs[-2:0:-1]
@@ -163,13 +166,14 @@ def _image(frame: Frame, header: Any, compressed: bool) -> Image | CompressedIma
 
 def table(seconds: float = 10) -> Iterator[str]:
     """Markdown rows, for every size, crowd and transport."""
-    yield '| Size | People | Depth | CPU ms a frame | Lost | Delay ms, 99% | MB | First label s |'
+    yield '| Size | People | Kind | CPU ms a frame | Lost | Delay ms, 99% | MB | First label s |'
     yield '|---' * 8 + '|'
     for width, height in SIZES:
-        for people, compressed in [*((crowd, False) for crowd in CROWDS), (1, True)]:
-            got = live(width, height, people, compressed=compressed, seconds=seconds)
+        for people, kind in [*((crowd, 'raw') for crowd in CROWDS), (1, 'PNG'), (1, 'tracked')]:
+            room = busy_room(width, height, people, FILMED)
+            got = live(room, compressed=kind == 'PNG', tracked=kind == 'tracked', seconds=seconds)
             yield (
-                f'| {width}x{height} | {people} | {"PNG" if compressed else "raw"} '
+                f'| {width}x{height} | {people} | {kind} '
                 f'| {got.descriptor_ms:.1f} + {got.classifier_ms:.1f} | {got.lost} '
                 f'| {got.delay_ms:.0f} | {got.megabytes:.0f} | {got.first_label_s:.1f} |'
             )

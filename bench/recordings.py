@@ -38,6 +38,7 @@ KINDS = {
 }
 SLOW_KINDS = {'ROS 1, bz2 chunks': ('bag', 'bz2', None)}  # timed only when short
 OUTPUTS = ('--out a.csv', '--out a.mcap', '--out a.db3', '--out a.jsonl --video a.mp4')
+ANALYSES = 'summary', 'keyposes'
 AT_EVERY_SIZE = ('raw mcap', 'compressedDepth png')
 # A child's ru_maxrss would include its parent's memory.
 MEASURED = """
@@ -90,14 +91,23 @@ def time_outputs(size: tuple[int, int], seconds: float) -> Iterator[Timing]:
         yield from (_time(bag, size, output, seconds, output) for output in OUTPUTS)
 
 
+def time_analyses() -> Iterator[str]:
+    for seconds in LENGTHS:
+        with TemporaryDirectory() as folder:
+            bag = _write(Path(folder, 'bag'), (640, 480), 'raw mcap', seconds, 1)
+            for command in ANALYSES:
+                cpu, peak_mb = measure(command, str(bag))
+                yield f'{command}, {seconds} s: {seconds / cpu:.1f} x real time, {peak_mb:.0f} MB'
+
+
 def time_help() -> dict[str, float]:
     """Seconds for each command."""
-    return {name: min(_measure(name, '--help')[0] for _ in range(3)) for name in COMMANDS}
+    return {name: min(measure(name, '--help')[0] for _ in range(3)) for name in COMMANDS}
 
 
 def _time(bag: Path, size: tuple[int, int], name: str, seconds: float, output: str) -> Timing:
     options = [word if word[0] == '-' else str(bag.parent / word) for word in output.split()]
-    cpu, peak_mb = min(_measure('run', str(bag), *options) for _ in range(2))
+    cpu, peak_mb = min(measure('run', str(bag), *options) for _ in range(2))
     start = time.process_time()
     count = sum(1 for _ in open_recording(bag))
     reading_ms = 1000 * (time.process_time() - start) / count
@@ -118,7 +128,7 @@ def _write(path: Path, size: tuple[int, int], kind: str, seconds: float, people:
     return bags.write_bag(path, entries, storage, compression)
 
 
-def _measure(*arguments: str) -> tuple[float, float]:
+def measure(*arguments: str) -> tuple[float, float]:
     """CPU seconds and peak megabytes."""
     command = [sys.executable, '-c', MEASURED, *arguments]
     # With compiled modules, as after an install.

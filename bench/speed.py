@@ -5,7 +5,7 @@ Run it on an idle machine. The nodes need the environment that `make build` prep
 
 import argparse
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 
@@ -14,37 +14,49 @@ def mediapipe_ms(python: Path) -> float:
     return min(float(subprocess.check_output(command, stderr=subprocess.PIPE)) for _ in range(3))
 
 
-def library(reference: float) -> Iterator[str]:
-    from bench.library import timings
-
-    for name, spent in timings():
+def shares(timings: Iterable[tuple[str, float]], reference: float) -> Iterator[str]:
+    for name, spent in timings:
         yield f'{name:40}{spent:5.2f} ms a frame, {spent / reference:.3f} of MediaPipe'
 
 
-def commands(reference: float) -> Iterator[str]:
-    from bench.recordings import time_help, time_runs
+def library(reference: float, recordings: list[Path]) -> Iterator[str]:
+    from bench.library import timings
+
+    return shares(timings(), reference)
+
+
+def real(reference: float, recordings: list[Path]) -> Iterator[str]:
+    from bench.real import timings
+
+    return shares(timings(recordings), reference)
+
+
+def commands(reference: float, recordings: list[Path]) -> Iterator[str]:
+    from bench.recordings import time_analyses, time_help, time_runs
 
     yield from map(str, time_runs())
+    yield from time_analyses()
     yield from (f'{name} --help: {seconds:.2f} s' for name, seconds in time_help().items())
 
 
-def nodes(reference: float) -> Iterator[str]:
+def nodes(reference: float, recordings: list[Path]) -> Iterator[str]:
     from bench.nodes import table
 
-    yield from table()
+    return table()
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (library, commands, nodes)}
+    parts = {part.__name__: part for part in (library, real, commands, nodes)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('python', type=Path, help='has mediapipe==0.10.21 and scikit-image')
+    parser.add_argument('--real', type=Path, nargs='+', default=[], help='4:3 recordings at 30 fps')
     parser.add_argument('--only', nargs='+', choices=parts, default=list(parts))
     options = parser.parse_args()
     reference = mediapipe_ms(options.python)
     print(f'MediaPipe Pose: {reference:.2f} ms a frame')
     for name in options.only:
         print(f'\n{name}')
-        for line in parts[name](reference):
+        for line in parts[name](reference, options.real):
             print(line, flush=True)
 
 
