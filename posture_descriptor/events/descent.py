@@ -57,6 +57,8 @@ class Descent:
             return False
         times, centroids, tops, on_furniture = np.array(self._heights).T
         levels = (centroids + tops) / 2  # which shows a fall from a chair better than either
+        if np.ptp(levels) < DROP_FROM_A_BED:  # saves comparing each moment with each
+            return False
         taken = times[:, None] - times  # from each column's moment to each row's
         afterwards = np.where((taken <= 0) & (taken >= -STAYS_FOR), levels, 0).max(1)
         afterwards[times > times[-1] - STAYS_FOR + 0.06] = np.inf  # too soon to say

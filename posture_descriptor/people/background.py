@@ -16,6 +16,7 @@ BOX = np.ones((3, 3), np.uint8)
 UNKNOWN = 100.0  # in the background, farther than any reading
 ABSORBED_IN = 4.0  # seconds in which a new thing becomes background
 SHIFTED = 0.05  # share of the pixels whose change may mean that the camera has moved
+ABOVE_NOISE, NOISE_FADES_IN = 1.4, 3.0  # times the share that changes at rest, and seconds
 SLIPPED = 0.2  # share of the room
 BEHIND = 0.4  # metres
 STILL = 0.5  # pixels
@@ -64,6 +65,7 @@ class BackgroundDifference:
 class BackgroundModel:
     def __init__(self) -> None:
         self.moving = False
+        self._noise = 0.0  # the share of changed pixels that no motion explained
         self._kept: BackgroundDifference | None = None
         self._reference: IcpReference | None = None
         self._pose = self._step = IDENTITY  # of the kept camera, and of the last frame's, in this
@@ -74,7 +76,8 @@ class BackgroundModel:
         if kept is None or kept.cloud.rays is not cloud.rays:
             return self._blank(cloud), None
         difference = BackgroundDifference(cloud, kept.depth, kept.background, kept.label_image)
-        if not self.moving and _shifted_share(difference) < SHIFTED:
+        shifted = 0.0 if self.moving else _shifted_share(difference)
+        if not self.moving and shifted < max(SHIFTED, min(ABOVE_NOISE * self._noise, SLIPPED)):
             return difference, IDENTITY
         self._reference = self._reference or IcpReference(kept.cloud, kept.label_image == 0)
         pose = self._reference.locate(cloud, self._step @ self._pose)
@@ -84,6 +87,7 @@ class BackgroundModel:
         self.moving = _pixels_moved(pose, cloud) > STILL
         self._step, self._pose = pose @ self._pose.inverse, pose
         if not self.moving:
+            self._noise = max(self._noise, shifted)
             return difference, IDENTITY
         return _reprojected(kept, cloud, pose), self._step
 
@@ -103,6 +107,7 @@ class BackgroundModel:
         depth = np.where(cloud.valid, cloud.depth, difference.depth)
         self._kept = BackgroundDifference(cloud, depth, background, label_image)
         self._reference, self._pose = None, IDENTITY
+        self._noise *= exp(-elapsed / NOISE_FADES_IN)
 
     def _blank(self, cloud: Cloud) -> BackgroundDifference:
         nothing = np.zeros_like(cloud.depth)

@@ -13,6 +13,7 @@ SPACING = 5  # pixels between the points that are aligned
 FEWEST = 40
 SCALES = (0.05, 0.025, 0.012, 0.008)  # of a good match in each round, as a share of depth
 PULL = 0.003 * np.eye(6)  # towards no motion: a bare wall says nothing of motion along it
+CONVERGED = 0.004  # radians and metres in one step, after which only the last round is left
 GAIN = 0.015  # share by which motion must fit better than none
 
 
@@ -49,7 +50,10 @@ class IcpReference:
             return None
         # Each guess builds on the last two poses, so its rounding errors would grow exponentially.
         pose = Pose.from_quaternion(guess.quaternion, guess.position)
+        step = np.full(6, np.inf)
         for scale in SCALES:
+            if scale != SCALES[-1] and np.abs(step).max() < CONVERGED:
+                continue
             (x, y, z), (a, b, c), gaps, weights, usable = self._fit(cloud, pose, scale)
             if weights.sum() < max(FEWEST / 2, 0.25 * usable):
                 return None

@@ -18,7 +18,7 @@ BEHIND_THE_SURFACE, THINNEST = 0.07, 0.25  # metres: to the middle of a body, an
 # bias that no filter removes, and of speed at first sight.
 MEASURED, HIDDEN, BIAS, FIRST_SPEED = 0.035, 0.3, 0.05, 1.0
 AGILITY = 0.2  # spectral density of acceleration, in m²/s³
-FACING_EVERY, AREA_OVER, KEPT_FOR = 0.12, 1.0, 4.0  # seconds
+SHAPE_EVERY, AREA_OVER, KEPT_FOR = 0.12, 1.0, 4.0  # seconds
 UPRIGHT = 0.6  # metres to the centroid
 
 
@@ -63,7 +63,8 @@ class _Track:
         turn, origin = rect(1, np.arctan2(*floor.rotation[1::-1, 0])), complex(*floor.position[:2])
         points = points[:, :: 1 + points.shape[1] // SAMPLE]
         upper = points[:2, points[2] >= min(0.4 * person.top_height, points[2].max())]  # legs swing
-        middle = complex(*upper.mean(1)) + rect(BEHIND_THE_SURFACE, person.cylinder.heading)
+        middle = complex(*upper.sum(1)) / upper.shape[1]
+        middle += rect(BEHIND_THE_SURFACE, person.cylinder.heading)
         # The middle of what is left is not theirs, when an edge or a thing hides part of them.
         area, elapsed = person.point_count * (abs(middle) ** 2 + 1), now - self.time
         self._area = max(area, self._area * exp(-elapsed / AREA_OVER))
@@ -71,20 +72,16 @@ class _Track:
         self.coast(now)
         self._filter = self._filter or _Filter(origin + turn * middle)
         self._filter.correct(origin + turn * middle, hypot(MEASURED, HIDDEN * hidden))
-        self._height = float(points[2].mean())
-        if (unfaced := min(now - self._faced_at, 1.0)) >= FACING_EVERY:
+        self._height = float(points[2].sum()) / points.shape[1]
+        if (unfaced := min(now - self._faced_at, 1.0)) >= SHAPE_EVERY:  # the facing and the box
             # People walk the way they face, but do not fall or roll that way.
             walk = self._filter.velocity * (self._height > UPRIGHT)
             upset = abs(self._height - self._faced_height) * (self._height < UPRIGHT)
             self._facing.update(points, person.cylinder, phase(turn), walk, unfaced, upset)
             self._faced_at, self._faced_height = now, self._height
-        centre, height, direction, size = _box(points, phase(self._facing.mean / turn))
-        self._box = (
-            origin + turn * centre - self._filter.place,
-            height,
-            direction + phase(turn),
-            size,
-        )
+            centre, height, direction, size = _box(points, phase(self._facing.mean / turn))
+            offset = origin + turn * centre - self._filter.place
+            self._box = offset, height, direction + phase(turn), size
 
     def coast(self, now: float) -> None:
         if self._filter:
