@@ -18,12 +18,12 @@ IN_VIEW = (0, 0.1, 0.2)  # square metres of the person: anything, head and shoul
 
 def rendered(rng: Random, pair: Pair) -> list[list[Frame]]:
     """Half a second from each camera."""
-    films = []
+    videos = []
     for picture, viewpoint in zip(pair.pictures, pair.viewpoints, strict=True):
         camera, materials = viewpoint.camera, rng.integers(1 << 30)
         depths = (Sensor().capture(rng, picture, camera.fx, materials).depth for _ in range(FRAMES))
-        films.append([Frame(depth, camera, i * 10**9 // FPS) for i, depth in enumerate(depths)])
-    return films
+        videos.append([Frame(depth, camera, i * 10**9 // FPS) for i, depth in enumerate(depths)])
+    return videos
 
 
 def outcome(model: Model, pair: Pair, first: list[Frame], second: list[Frame] | None) -> str:

@@ -15,19 +15,19 @@ from training.simulator.video import ON_A_WALL, render_video
 KEPT_IN = Path(__file__).parents[1] / 'out' / 'bench'
 SIZES = ((320, 240), (640, 480), (1280, 720))
 CROWDS = (0, 1, 5)
-FPS, FILMED = 30, 3.0  # seconds
+FPS, FILMED = 30, 3.0
 
 
 def busy_room(width: int, height: int, people: int, seconds: float) -> Iterator[Frame]:
-    """People who never stop moving, at 30 fps: a short film, played forwards and backwards."""
-    frames = _filmed(width, height, people)
+    """People who never stop moving, at 30 fps: a short clip, played forwards and backwards."""
+    frames = _rendered(width, height, people)
     there_and_back = frames + frames[-2:0:-1]
     for index in range(round(seconds * FPS)):
         yield replace(there_and_back[index % len(there_and_back)], stamp_ns=index * 10**9 // FPS)
 
 
 @cache
-def _filmed(width: int, height: int, people: int) -> list[Frame]:
+def _rendered(width: int, height: int, people: int) -> list[Frame]:
     path = KEPT_IN / f'room_{width}x{height}_{people}.npz'
     if not path.exists():
         viewpoint = replace(ON_A_WALL, camera=pinhole(width, height, 70 if width < 1000 else 86))

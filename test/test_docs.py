@@ -48,7 +48,7 @@ def test_the_examples_of_the_method_run(tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out.splitlines()[-1] == "0.9 [(1, 'crouching')]"
 
 
-def test_the_example_for_contributors_films_someone():
+def test_the_example_for_contributors_renders_someone():
     (code,), names = examples('architecture.md'), {}
     exec(code, names)
     assert next(names['frames']).depth.any()

@@ -52,20 +52,20 @@ def test_a_zone_is_drawn_on_its_side_even_if_it_reaches_behind_the_camera():
     assert (width > 100, x + width < 320, y > 240) == (True, True, True)
 
 
-def test_films_keep_the_time_of_the_stamps(tmp_path):
-    for name in ('film.gif', 'film.MP4'):
+def test_videos_keep_the_time_of_the_stamps(tmp_path):
+    for name in ('video.gif', 'video.MP4'):
         with open_video(tmp_path / name) as video:
             for frame, report in zip(holding(), reports(holding()), strict=True):
                 video.add(frame, report, Description(report.scene, Grid(), ()))
-    with Image.open(tmp_path / 'film.gif') as gif:
+    with Image.open(tmp_path / 'video.gif') as gif:
         assert (gif.size, gif.n_frames * gif.info['duration']) == ((640, 480), 1000)
-    mp4 = cv2.VideoCapture(str(tmp_path / 'film.MP4'))
+    mp4 = cv2.VideoCapture(str(tmp_path / 'video.MP4'))
     seconds = mp4.get(cv2.CAP_PROP_FRAME_COUNT) / mp4.get(cv2.CAP_PROP_FPS)
     assert seconds == pytest.approx(1, abs=0.1)
 
 
-def test_a_film_without_frames_leaves_the_old_file(tmp_path):
-    path = tmp_path / 'film.gif'
+def test_a_video_without_frames_leaves_the_old_file(tmp_path):
+    path = tmp_path / 'video.gif'
     path.write_text('old')
     with pytest.raises(InputError, match='no frames'), open_video(path):
         pass

@@ -71,10 +71,10 @@ def test_an_x_forward_frame_is_noticed_and_nobody_is_laid_down(graph, tf2_ros):
 def from_two_sides():
     beside = replace(LEVEL, position=(3, -3, 1.2), yaw=90)
     actor = Actor((3, 0), heading=125).stay(3)
-    films = [
+    videos = [
         render_video([actor], viewpoint=view, segmented=True, fps=10) for view in (LEVEL, beside)
     ]
-    return beside.pose, list(films[0]), [replace(f, frame_id='second') for f in films[1]]
+    return beside.pose, list(videos[0]), [replace(f, frame_id='second') for f in videos[1]]
 
 
 def test_two_cameras_give_one_person_and_either_may_fail(graph, tf2_ros):

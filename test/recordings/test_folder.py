@@ -45,7 +45,7 @@ def test_numbered_images_need_a_rate(folder, names):
 
 
 @pytest.mark.parametrize('step', [1, 33])
-def test_a_films_frame_numbers_or_milliseconds_are_not_taken_for_seconds(folder, step):
+def test_a_videos_frame_numbers_or_milliseconds_are_not_taken_for_seconds(folder, step):
     for index in range(30):
         path = folder(f'{index * step}.png')
     with pytest.raises(InputError, match='give --fps'):

@@ -1,4 +1,4 @@
-"""Simulated gestures and walks, segmented and small, each filmed once."""
+"""Simulated gestures and walks, segmented and small, each rendered once."""
 
 from dataclasses import replace
 from functools import cache
@@ -26,7 +26,7 @@ GESTURES = {
 
 
 class Gesturer:
-    """Does each gesture in turn, with a rest before and after. Is filmed like an Actor."""
+    """Does each gesture in turn, with a rest before and after. Is rendered like an Actor."""
 
     def __init__(self, *names, seconds=1.6, rest=0.3, seed=0):
         rng = np.random.default_rng(seed)

@@ -14,7 +14,7 @@ from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.msg import PostureArray, PostureEvent
 from posture_descriptor.outputs.messages import read_report
 
-# The test's scene is filmed level, from 1 m.
+# The test's scene is seen level, from 1 m.
 SEGMENTED = {'segmented': True, 'camera_height': 1}
 POSTURES = 'standing', 'crouching', 'lying'
 

@@ -1,4 +1,4 @@
-"""Films at 160x120, the size that the pipeline thins rooms to, since they render quickly."""
+"""Videos at 160x120, the size that the pipeline thins rooms to, since they render quickly."""
 
 from dataclasses import replace
 from itertools import cycle

@@ -21,7 +21,7 @@ SEAT = 0.235  # share of stature
 
 
 class Sitter:
-    """Starts on the chair, and is filmed like an Actor."""
+    """Starts on the chair, and is rendered like an Actor."""
 
     def __init__(self, at: Vector, heading: float, stature: float = 1.75, seed: int = 0) -> None:
         self._body, self._seed = Body(np.random.default_rng(seed), stature), seed

@@ -40,7 +40,7 @@ def random_gesture(rng: Random) -> Gesture:
 
 
 class Performer:
-    """Does the gestures in turn, each a little differently. Is filmed like an Actor."""
+    """Does the gestures in turn, each a little differently. Is rendered like an Actor."""
 
     def __init__(
         self, rng: Random, gestures: list[Gesture], rest: float = 0.3, at: Vector = (2.7, 0, 0)

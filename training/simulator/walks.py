@@ -20,7 +20,7 @@ PUSH = 45  # degrees that the foot points down at toe-off
 
 
 class Walk:
-    """Is filmed like an Actor. The left heel strikes at `first_strike` seconds.
+    """Is rendered like an Actor. The left heel strikes at `first_strike` seconds.
 
     `step` is the mean step as a share of stature, and `asymmetry` the left step less the right,
     over their mean. `unevenness` is the spread of each step's length and time, as a share.
