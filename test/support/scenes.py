@@ -1,4 +1,4 @@
-"""Small simulated scenes, each rendered once. They are tuples of Frames, 320x240, stamped from 0."""
+"""Small simulated scenes, each rendered once. Tuples of Frames, 320x240, stamped from 0."""
 
 from functools import cache
 

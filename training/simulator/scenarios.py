@@ -14,7 +14,7 @@ from training.simulator.shapes import FLOOR, box, vertices_of
 from training.simulator.skeleton import Pose
 from training.simulator.stage import Stage
 
-X, Y, Z = np.eye(3)
+X, Y, _ = np.eye(3)
 
 
 def _topple(stage: Stage, actor: Actor, at: Array | None = None) -> Actor:
