@@ -74,7 +74,7 @@ class Descent:
         return bool(((to_lying & has_stopped | plunges) & (taken > 0)).any())
 
     def highest_top(self, seconds: float) -> float:
-        """In that time before they were last seen; 0 for a mere glimpse."""
-        if not self._heights or self._heights[-1].time - self._heights[0].time < GAP:
+        """In that time before they were last seen; 0 if they were not seen for that long."""
+        if not self._heights or self._heights[-1].time - self._heights[0].time < seconds:
             return 0.0
         return max(h.top for h in self._heights if self._heights[-1].time - h.time <= seconds)

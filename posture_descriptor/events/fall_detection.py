@@ -18,7 +18,9 @@ FLOOR_UNKNOWN = FallDetection(
     'no floor is in view, so falls cannot be judged: tilt the camera down, '
     'or set camera_height and camera_pitch, or base_frame',
 )
-NO_DATA = FallDetection('no_data', 'no depth arrives: check the camera, its cable and its driver')
+NO_DATA = FallDetection(
+    'no_data', 'no usable depth arrives: check the camera, its cable and its driver, then the log'
+)
 STALLED = FallDetection(
     'frozen', 'the stamps do not advance: have the driver stamp each image, or check /clock'
 )

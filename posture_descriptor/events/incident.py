@@ -13,6 +13,7 @@ UPRIGHT_FOR, RISEN_FOR = 1.0, 5.0  # that end an incident: standing, or on a sea
 EMPTY_FOR = 1.5
 COMES_UP_WITHIN = 6.0  # after a landing that was hidden
 LAIN_FOR, CONFIRMED_AFTER, GLIMPSE_KEPT_FOR = 1.5, 2.0, 4.0
+GLIMPSES_ADD_UP = 20.0  # for someone first seen down, who may be found only now and then
 LOST_FOR = 600.0  # after which an alarmed place that cannot be located any more is given up
 PATIENCE = 4  # times on_floor_after, for someone who only sat or knelt down
 RISE = 0.12  # share of stature that someone who fell must gain to be on a seat
@@ -78,10 +79,11 @@ class OpenIncident:
             is_lost = self.unseen_for > LOST_FOR and not moment.sight.can_locate(self.place)
             return is_lost and 'on_floor' in self.facts.raised
         body = self._body(moment)
+        kept_for = GLIMPSE_KEPT_FOR if self.came_down else GLIMPSES_ADD_UP
         return (
             bool(body and body.is_below_the_floor)  # on their way downstairs
-            or self.missed_for > max(2 * self.down_for, GLIMPSE_KEPT_FOR)
-            or (self.unseen_for > GLIMPSE_KEPT_FOR and not self.is_confirmed)
+            or self.missed_for > max(2 * self.down_for, kept_for)
+            or (self.unseen_for > kept_for and not self.is_confirmed)
         )
 
     def last_events(self, moment: Moment) -> Iterator[Event]:
@@ -96,7 +98,7 @@ class OpenIncident:
 
     def new_alarms(self, moment: Moment, on_floor_after: float) -> Iterator[Event]:
         facts, body = self.facts, self._body(moment)
-        if (body and self.is_rising) or self.missed_for:
+        if (body and self.is_rising) or self.missed_for or not (body or self.is_confirmed):
             return
         has_landed = bool(body and body.has_fallen) or facts.seconds >= COMES_UP_WITHIN
         due: dict[EventType, bool] = {

@@ -142,6 +142,8 @@ class BaseNode(LifecycleNode):  # type: ignore[misc]
             self._settings = before
             if was_active and not self.active:
                 self._attempt(lambda: self._apply(before, was_active))
+                if not self.active:  # better dead, and respawned, than idle and looking well
+                    self.exit_code = 1
             reason = f'cannot set {", ".join(changes)}: {_explained(error)}'
             return SetParametersResult(successful=False, reason=reason)
         return SetParametersResult(successful=True)
@@ -156,7 +158,8 @@ class BaseNode(LifecycleNode):  # type: ignore[misc]
 
     def _tick(self) -> None:
         for callback in tuple(self.ticking):
-            callback()
+            if callback in self.ticking:  # an earlier one may have closed it
+                callback()
 
     def _publish_diagnostics(self) -> None:
         state, values = ('active', self.diagnose()) if self.active else ('inactive', {})

@@ -157,7 +157,8 @@ class ClassifierNode(BaseNode):
 
     def _publish_incidents(self, found: FallDetection) -> None:
         """Once a second, so that a reader can tell that we are alive."""
-        report = self._report or NOTHING_YET
+        saved = self._classifier.incidents if self._classifier else ()
+        report = self._report or replace(NOTHING_YET, incidents=saved)
         if found != report.fall_detection:
             unseen = tuple(replace(item, in_sight=False) for item in report.incidents)
             report = replace(report, incidents=unseen, fall_detection=found)

@@ -26,6 +26,7 @@ from posture_descriptor.results import (
     Description,
     Event,
     EventType,
+    Incident,
     Person,
     Posture,
     Report,
@@ -82,6 +83,12 @@ class Classifier:
         incidents = tuple(map(copy, self._incidents.open))
         return IncidentState(report.scene.stamp_ns, sight.place(np.zeros(2)), incidents)
 
+    @property
+    def incidents(self) -> tuple[Incident, ...]:
+        """Saved ones count as open until the view shows that they are of another place."""
+        saved = self._saved.incidents if self._saved else ()
+        return tuple(item.facts for item in self._incidents.open or saved)
+
     def classify(self, description: Description) -> Report:
         self.model.check_grid(description.grid)
         scene, cells, before = description.scene, _occupancies(description), self._clock.time
@@ -112,7 +119,7 @@ class Classifier:
             tuple(timed),
             self._zones.occupied_by(timed),
             tuple(events),
-            tuple(item.facts for item in self._incidents.open),
+            self.incidents,
             self._monitor.update(scene, trouble, self._clock),
             now,
         )

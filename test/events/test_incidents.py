@@ -166,7 +166,29 @@ def test_an_incident_goes_on_after_a_restart_with_the_time_that_it_took(tmp_path
 def test_but_not_in_another_view(tmp_path):
     elsewhere = rendered(viewpoint=replace(WALL, yaw=40), seconds=1)
     _, seen = restarted(a_fall(), held(elsewhere, 8), tmp_path / 'state')
-    assert not any(report.incidents for report in seen)
+    assert not any(report.incidents for report in seen[-4:])
+    assert alarms(seen) == {}
+
+
+def test_a_saved_incident_is_listed_while_the_camera_is_covered(tmp_path):
+    first, seen = restarted(a_fall(), map(blanked, a_fall()), tmp_path / 'state')
+    (incident,) = seen[-1].incidents
+    assert (incident.id, incident.in_sight) == (first[-1].incidents[0].id, False)
+
+
+def test_someone_first_seen_down_and_found_only_now_and_then_is_alarmed():
+    model = shipped_model()
+    describer, classifier = Describer(model.grid), Classifier(model)
+    frames = held(rendered(Actor((3, 0), heading=100, posture='lying'), seconds=1), 45)
+    described = map(describer.describe, frames)
+    glimpses = (d if d.scene.stamp % 9 < 2 else replace(d, descriptors=()) for d in described)
+    assert list(alarms(map(classifier.classify, glimpses))) == ['on_floor']
+
+
+def test_walking_out_of_the_image_behind_a_sofa_is_no_fall():
+    actor = Actor((3.3, 0), heading=90).stay(2).walk_to((3.3, 3.5), 1.3).stay(1)
+    long_sofa = [*bare_room(), box((2.7, 0, 0.42), (0.25, 5, 0.84))]
+    assert alarms(reports(held(rendered(actor, things=long_sofa, fps=4), 9))) == {}
 
 
 def test_new_settings_restart_no_timer_and_a_resting_zone_ends_it():

@@ -49,6 +49,16 @@ def test_tracked_people_and_poses_are_made_only_while_somebody_listens(graph):
     assert poses[-1].poses[0].position.z == pytest.approx(person.pose.position[2], abs=0.05)
 
 
+def test_a_listener_who_leaves_breaks_nothing(graph):
+    rig, topic = Rig(graph).connect(frame=holding()[0]), f'{graph.namespace}/descriptors/kinematics'
+    listener = graph.node.create_subscription(PoseArray, 'people_poses', lambda _: None, 1)
+    graph.until(lambda: graph.node.count_subscribers(topic), 'the demand')
+    graph.node.destroy_subscription(listener)
+    graph.until(lambda: not graph.node.count_subscribers(topic), 'its end')
+    assert graph.set_parameter('classifier_node', 'on_floor_after', 20.0).successful
+    assert rig.connect(frame=holding()[0]).play(holding())[-1].nearest_label == 'standing'
+
+
 def test_a_missing_optional_package_stops_nothing(graph):
     rig = Rig(graph, ros4hri=True, publish_tf=True)
     assert rig.connect(frame=holding()[0]).play(holding())[-1].nearest_label == 'standing'
