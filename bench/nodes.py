@@ -19,7 +19,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
-from bench.scenes import CROWDS, FILMED, FPS, SIZES, busy_room
+from bench.scenes import CROWDS, CLIP_SECONDS, FPS, SIZES, busy_room
 from posture_descriptor import Frame
 from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.msg import PostureArray, TrackedPersonArray
@@ -73,7 +73,7 @@ def live(
 
 def soak(frames: int = 100_000, every: int = 5000) -> Iterator[tuple[int, float]]:
     """Frames answered and both nodes' megabytes, flat out, while people come and go."""
-    rooms = (busy_room(*SIZES[0], people, FILMED) for people in (0, 1, 5, 0, 5, 1))
+    rooms = (busy_room(*SIZES[0], people, CLIP_SECONDS) for people in (0, 1, 5, 0, 5, 1))
     clip = [pair for room in rooms for pair in _clip(room, False)]
     with _camera(clip) as camera:
         nodes = camera.start_nodes()
@@ -170,7 +170,7 @@ def table(seconds: float = 10) -> Iterator[str]:
     yield '|---' * 8 + '|'
     for width, height in SIZES:
         for people, kind in [*((crowd, 'raw') for crowd in CROWDS), (1, 'PNG'), (1, 'tracked')]:
-            room = busy_room(width, height, people, FILMED)
+            room = busy_room(width, height, people, CLIP_SECONDS)
             got = live(room, compressed=kind == 'PNG', tracked=kind == 'tracked', seconds=seconds)
             yield (
                 f'| {width}x{height} | {people} | {kind} '

@@ -15,7 +15,7 @@ from training.simulator.video import ON_A_WALL, render_video
 KEPT_IN = Path(__file__).parents[1] / 'out' / 'bench'
 SIZES = ((320, 240), (640, 480), (1280, 720))
 CROWDS = (0, 1, 5)
-FPS, FILMED = 30, 3.0
+FPS, CLIP_SECONDS = 30, 3.0
 
 
 def busy_room(width: int, height: int, people: int, seconds: float) -> Iterator[Frame]:
@@ -32,7 +32,11 @@ def _rendered(width: int, height: int, people: int) -> list[Frame]:
     if not path.exists():
         viewpoint = replace(ON_A_WALL, camera=pinhole(width, height, 70 if width < 1000 else 86))
         frames = render_video(
-            _actors()[:people], things=living_room(11), viewpoint=viewpoint, seconds=FILMED, fps=FPS
+            _actors()[:people],
+            things=living_room(11),
+            viewpoint=viewpoint,
+            seconds=CLIP_SECONDS,
+            fps=FPS,
         )
         KEPT_IN.mkdir(parents=True, exist_ok=True)
         save_npz(path, list(frames))

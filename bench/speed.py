@@ -45,8 +45,14 @@ def nodes(reference: float, recordings: list[Path]) -> Iterator[str]:
     return table()
 
 
+def watch(reference: float, recordings: list[Path]) -> Iterator[str]:
+    from bench.watch import figures
+
+    return figures(reference)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (library, real, commands, nodes)}
+    parts = {part.__name__: part for part in (library, real, commands, nodes, watch)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('python', type=Path, help='has mediapipe==0.10.21 and scikit-image')
     parser.add_argument('--real', type=Path, nargs='+', default=[], help='4:3 recordings at 30 fps')

@@ -1,15 +1,15 @@
-"""What `watch` costs, beside MediaPipe Pose: python -m bench.watch MEDIAPIPE_PYTHON
+"""What `watch` costs, for bench.speed.
 
 It needs Mosquitto and pyrealsense2. The frames come through the SDK's software device at the pace
 of a camera, to a process that loads nothing but what the command does.
 """
 
-import argparse
 import os
 import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +17,6 @@ from threading import Thread
 from types import SimpleNamespace
 
 from posture_descriptor.cli.main import parser_for
-from posture_descriptor.threads import use_one_thread
 
 SIZE, FPS = (640, 480), 30
 WARM_UP, SECONDS = 5, 30
@@ -43,7 +42,7 @@ def measured(folder: Path, port: str) -> None:
     Thread(target=watch.run, args=[counted], daemon=True).start()
     depth = np.empty(SIZE[::-1], np.uint16)
 
-    def film(seconds: int) -> np.ndarray:
+    def send(seconds: int) -> np.ndarray:
         start = time.monotonic()
         for index in range(seconds * FPS):
             time.sleep(max(start + index / FPS - time.monotonic(), 0))
@@ -54,42 +53,34 @@ def measured(folder: Path, port: str) -> None:
         return np.array([time.process_time(), time.thread_time(), len(taken)])
 
     with (folder / 'frames').open('rb') as file:
-        before = film(WARM_UP)
-        whole, making, frames = film(SECONDS) - before
+        before = send(WARM_UP)
+        whole, making, frames = send(SECONDS) - before
         assert watch.bridge.connected and watch.journal.shot.report.postures
         watch.bridge.event(Event('fall', 0, '', '', 1.0, (0, 0, 0)))
-        film(15)
+        send(15)
     assert watch.journal.clips.listed()
     peak = int(Path('/proc/self/status').read_text().partition('VmHWM:')[2].split()[0]) * 1024e-6
     print(1000 * (whole - making) / frames, 1000 * whole / frames, peak, frames, flush=True)
     os._exit(0)
 
 
-def main() -> None:
+def figures(reference: float) -> Iterator[str]:
     import numpy as np
 
-    from bench.scenes import FILMED, busy_room
-    from bench.speed import mediapipe_ms
+    from bench.scenes import CLIP_SECONDS, busy_room
 
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('python', type=Path, help='has mediapipe==0.10.21 and scikit-image')
-    reference = mediapipe_ms(parser.parse_args().python)
     with socket.create_server(('127.0.0.1', 0)) as probe:
         port = str(probe.getsockname()[1])
     with TemporaryDirectory() as folder, ExitStack() as stack:
         stack.callback(subprocess.Popen(['mosquitto', '-p', port], stderr=subprocess.DEVNULL).kill)
-        frames = list(busy_room(*SIZE, 1, 2 * FILMED))[:-2]  # there and back, once
+        frames = list(busy_room(*SIZE, 1, 2 * CLIP_SECONDS))[:-2]  # there and back, once
         np.stack([frame.depth for frame in frames]).tofile(Path(folder, 'frames'))
         np.save(Path(folder, 'k.npy'), frames[0].camera.matrix)
-        said = subprocess.check_output([sys.executable, '-m', 'bench.watch', '--in', folder, port])
+        said = subprocess.check_output([sys.executable, '-m', 'bench.watch', folder, port])
     own, whole, peak, count = map(float, said.split())
-    print(f'MediaPipe Pose: {reference:.2f} ms a frame')
-    print(f'watch: {own:.2f} ms a frame, {own / reference:.3f} of that; {peak:.0f} MB at the peak')
-    print(f'with the software device: {whole:.2f} ms; {count:.0f} of {SECONDS * FPS} frames taken')
+    yield f'{own:.2f} ms a frame, {own / reference:.3f} of MediaPipe; {peak:.0f} MB at the peak'
+    yield f'with the software device: {whole:.2f} ms; {count:.0f} of {SECONDS * FPS} frames taken'
 
 
 if __name__ == '__main__':
-    use_one_thread()
-    if sys.argv[1:2] == ['--in']:
-        measured(Path(sys.argv[2]), sys.argv[3])
-    main()
+    measured(Path(sys.argv[1]), sys.argv[2])
