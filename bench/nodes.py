@@ -19,7 +19,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
-from bench.scenes import CROWDS, CLIP_SECONDS, FPS, SIZES, busy_room
+from bench.scenes import CLIP_SECONDS, CROWDS, FPS, SIZES, busy_room
 from posture_descriptor import Frame
 from posture_descriptor.depth.encodings import stamp_ns_of
 from posture_descriptor.msg import PostureArray, TrackedPersonArray
