@@ -2,7 +2,9 @@
 
 import argparse
 import csv
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -16,6 +18,7 @@ from posture_descriptor.results import Report
 DATA = Path(__file__).parents[2] / 'shared' / 'data'
 WITH_A_BYSTANDER = ('fall-13', 'fall-14')
 SLOW = 6  # every sixth frame of 30 fps
+HELD_FOR = 40  # seconds
 
 
 def played(frames: Iterable[Frame], segmented: bool = False) -> list[Report]:
@@ -86,6 +89,43 @@ def counts(folder: Path) -> Iterator[str]:
         yield f'right count in {sum(frames)} of {len(frames)} {name} frames ({mean(frames):.0%})'
 
 
+def is_right(row: dict[str, str], report: Report) -> bool:
+    """The count is in the row's range, and each posture that it lists is reported."""
+    labels = Counter(posture.label for posture in report.postures)
+    missing = Counter(filter(None, row['postures'].split('|'))) - labels
+    return int(row['at_least']) <= labels.total() <= int(row['at_most']) and not missing
+
+
+def situations(folder: Path) -> Iterator[str]:
+    right, lying = defaultdict(list), 0
+    for row in rows_of(folder / 'people.csv'):
+        report = report_of(folder, row)
+        right[row['situation']].append(is_right(row, report))
+        if row['situation'] == 'bed' and Path(row['recording']).stem.endswith(('_0', '_1')):
+            right['bed, uncovered'].append(is_right(row, report))
+        lying += row['situation'] == 'low' and any(p.label == 'lying' for p in report.postures)
+    yield from (f'{name}: {sum(frames)} of {len(frames)}' for name, frames in right.items())
+    yield f'low frames with someone lying: {lying}'
+
+
+def stills(folder: Path) -> Iterator[str]:
+    rows = [row for row in rows_of(folder / 'people.csv') if row['situation'] in ('empty', 'bed')]
+    alarms = []
+    for row in rows:
+        frame = next(islice(open_recording(folder / row['recording']), int(row['frame']), None))
+        seen = played(held(frame, HELD_FOR))
+        if any(event.type in ('fall', 'on_floor') for report in seen for event in report.events):
+            alarms.append(f'{Path(row["recording"]).stem}:{row["frame"]}')
+    yield f'alarms from {len(rows)} empty and bed frames held for {HELD_FOR} s: {alarms}'
+
+
+def held(frame: Frame, seconds: int, fps: int = 3) -> Iterator[Frame]:
+    """With a millimetre of flicker, or the camera would count as frozen."""
+    for index in range(seconds * fps):
+        depth = frame.depth + (frame.depth > 0) * frame.depth.dtype.type(index % 2)
+        yield replace(frame, depth=depth, stamp_ns=index * 10**9 // fps)
+
+
 SETS = {
     'utd_mhad': (cut_out,),
     'urfd': (postures, falls),
@@ -93,6 +133,8 @@ SETS = {
     'urfd_still': (postures,),
     'rooms': (counts,),
     'classroom': (counts,),
+    'field': (situations,),
+    'field_held': (stills,),
 }
 
 
@@ -103,7 +145,8 @@ def main() -> None:
     parser.add_argument('--only', nargs='+', choices=SETS, default=list(SETS))
     options = parser.parse_args()
     for name in options.only:
-        folder = (options.data if name in ('utd_mhad', 'classroom') else options.unpacked) / name
+        folder = options.data if name in ('utd_mhad', 'classroom') else options.unpacked
+        folder /= name.removesuffix('_held')
         print(name)
         for measure in SETS[name]:
             for line in measure(folder):

@@ -12,3 +12,6 @@ uint8[] free_space
 float32[] signature
 
 FallDetection trouble  # what is wrong with the images themselves, or else "watching"
+
+# The error in m to expect in people's heights while the floor is assumed; otherwise 0.
+float32 floor_error

@@ -10,7 +10,7 @@ geometry_msgs/Pose floor_pose
 uint8 FLOOR_SEEN=0
 uint8 FLOOR_REMEMBERED=1  # seen earlier, out of view now
 uint8 FLOOR_GIVEN=2       # by parameters or TF
-uint8 FLOOR_ASSUMED=3     # a level camera; heights are guesses, and falls cannot be judged
+uint8 FLOOR_ASSUMED=3     # not known; heights are estimates, and falls cannot be judged
 uint8 floor_source
 
 # Rises when tracking starts afresh. Ids from before and after are unrelated.

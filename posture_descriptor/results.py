@@ -75,6 +75,7 @@ class Coverage:
     free_space: Array
     signature: Array
     trouble: FallDetection
+    floor_error: float = 0.0
 
 
 @dataclass(frozen=True)

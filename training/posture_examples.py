@@ -36,8 +36,11 @@ def examples(
     for index, (points, figure) in zip(range(count), clouds, strict=False):
         if figure.label in ('standing', 'hand_raised') and rng.random() < 0.35:
             points = _with_dark_hair(rng, points, figure.stature)
+        # Old people are often short, and a sensor's scale may be off.
+        scale = rng.uniform(0.85, 1.05) if rng.random() < 0.3 else 1.0
+        points = points * np.float32(scale)
         # A track has measured the stature earlier, measures it now, or still has the prior.
-        stature = figure.stature * rng.normal(0.985, 0.045)
+        stature = scale * figure.stature * rng.normal(0.985, 0.045)
         if rng.random() < 0.5:
             stature = stature_if_standing(points) or TYPICAL_STATURE
         cells[index] = occupancy(points.T, Cylinder.around(points.T, stature=stature), grid)
@@ -90,6 +93,44 @@ def _as_seen(figure: Figure, points: Array) -> Figure:
     return figure
 
 
+def from_extremes(rng: Random) -> Iterator[Cloud]:
+    """From the ceiling and from floor level, of which the rooms have too few."""
+    while True:
+        body = Body(rng, rng.uniform(1.35, 1.9))  # from above, the short are easily taken to sit
+        for label in (*LABELS, 'standing', 'standing', 'crouching'):
+            mesh, figure = _alone(rng, body, label)
+            camera = pinhole(112, 84, rng.uniform(58, 88))
+            if rng.random() < 0.55:
+                place = (*rng.normal(0, 0.4, 2), rng.uniform(2.3, 3))
+                viewpoint = Viewpoint(camera, place, pitch=90)
+            else:
+                place = (-rng.uniform(1.1, 2.6), 0, rng.uniform(0.05, 0.4))
+                viewpoint = Viewpoint(camera, place, rng.normal(0, 8), rng.uniform(-22, 0))
+            if len((points := _points(rng, mesh, viewpoint))[0]) > 100:
+                yield points, _as_seen(figure, points)
+
+
+def in_wheelchairs(rng: Random) -> Iterator[Cloud]:
+    """A chair that rolls along with someone is mostly taken into their mask."""
+    while True:
+        figure, viewpoint = figures.in_wheelchair(rng, Body(rng), rng.uniform(0, 360)), _facing(rng)
+        share = rng.uniform(0, 1.6)
+        chair = [p._replace(owner=FIRST_PERSON * (rng.random() < share)) for p in figure.props]
+        mesh = Mesh(owned(figure.parts, FIRST_PERSON) + chair)
+        if len((points := _points(rng, mesh, viewpoint))[0]) > 100:
+            yield points, figure
+
+
+def _points(rng: Random, mesh: Mesh, viewpoint: Viewpoint) -> Array:
+    """The person's, over a floor that is known to a few centimetres."""
+    camera, sensor = viewpoint.camera, replace(Sensor.random(rng), border=0)
+    depth, owner, _ = sensor.capture(rng, render([mesh], viewpoint), camera.fx, 0)
+    cloud = Frame(depth * (owner == FIRST_PERSON), camera).cloud(depth.size)
+    points = viewpoint.floor.camera_pose.apply(cloud.points(np.flatnonzero(cloud.valid)))
+    points[2] += rng.normal(0, 0.03)
+    return points
+
+
 def cut_out(rng: Random) -> Iterator[Cloud]:
     """One person alone in the image, as someone else's segmentation delivers them."""
     while True:
@@ -131,7 +172,10 @@ def _alone(rng: Random, body: Body, label: str) -> tuple[Mesh, Figure]:
             around = furniture.chair(rng).placed((0, 0, 0), heading)
         figure = figures.on_furniture(rng, body, around.spots[0])
     else:
-        figure = figures.put_down(body, poses.ON_THE_FLOOR[label](rng), label, (0, 0, 0), heading)
+        pose = poses.ON_THE_FLOOR[label](rng)
+        if label == 'standing' and rng.random() < 0.35:  # with a stoop, or looking down
+            pose.spine, pose.head = (rng.uniform(12, 32), *pose.spine[1:]), (rng.uniform(0, 35), 0)
+        figure = figures.put_down(body, pose, label, (0, 0, 0), heading)
     if rng.random() < 0.05:
         around.parts.append(box((-1, rng.uniform(-0.6, 0.6), 0.3), rng.uniform(0.2, 0.9, 3)))
     return Mesh(owned(figure.parts, FIRST_PERSON) + around.parts), figure

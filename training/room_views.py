@@ -46,11 +46,11 @@ class SimulatedSegmenter:
 
     def segment(self, exact: Picture, viewpoint: Viewpoint, people: list[Figure]) -> Segmentation:
         rng, camera = self._rng, viewpoint.camera
-        picture = Sensor.random(rng).capture(rng, exact, camera.fx, int(rng.integers(1 << 30)))
+        picture = Sensor.of_any_kind(rng).capture(rng, exact, camera.fx, int(rng.integers(1 << 30)))
         cloud = Frame(picture.depth, camera).cloud(picture.depth.size)
         floor = _tilted(rng, viewpoint.floor, 0.008, 0.02)
         prediction = self._network.predict(cloud, floor, 0)
-        if rng.random() < 0.07:  # assumed, or out of date
+        if rng.random() < 0.12:  # inferred, or out of date
             floor = _tilted(rng, floor, 0.04, 0.15)
         return Segmentation(fragments(cloud, prediction, floor), floor, picture.owner, people)
 

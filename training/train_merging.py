@@ -1,58 +1,60 @@
 """Train the classifier that merges the fragments of a body: python -m training.train_merging"""
 
 import argparse
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from sklearn.neural_network import MLPClassifier
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.people.instances import KIND, SHIPPED, VERSION, neighbours
-from posture_descriptor.storage.archives import save_archive
+from posture_descriptor.people.instances import SHIPPED, neighbours
+from training.perceptrons import fit
 from training.room_views import Segmentation, SimulatedSegmenter
+from training.simulator.shapes import Random
 
-HIDDEN = 64
+WIDTH, DECAY = 64, 0.03
+MISTAKEN = 0.08  # share of the fragments that the last pass gave to the wrong mask
 
 
-def examples(views: Iterable[Segmentation]) -> tuple[Array, Array]:
+def pairs(rng: Random, view: Segmentation) -> Iterator[tuple[Array, bool]]:
     """Features of pairs of fragments, and whether they are one person's."""
-    features, same = [], []
-    for view in views:
-        if len(view.fragments) > 1:
-            owners = [view.whose(fragment) for fragment in view.fragments]
-            for larger, smaller, row in zip(*neighbours(view.fragments), strict=True):
-                # Two mistakes teach nothing of bodies.
-                if owners[larger] or owners[smaller]:
-                    features.append(row)
-                    same.append(owners[larger] is owners[smaller])
-    return np.array(features), np.array(same)
+    # Homes are less crowded than the simulator's rooms.
+    if len(view.fragments) < 2 or rng.random() * len(view.people) > 2:
+        return
+    owners = [view.whose(fragment) for fragment in view.fragments]
+    for before in (None, _last_masks(rng, view)):
+        for larger, smaller, row in zip(*neighbours(view.fragments, before), strict=True):
+            if owners[larger] or owners[smaller]:  # two mistakes teach nothing of bodies
+                yield row, owners[larger] is owners[smaller]
 
 
-def fit(features: Array, same: Array, seed: int) -> dict[str, Array]:
-    mean, spread = features.mean(0), features.std(0)
-    network = MLPClassifier((HIDDEN,), alpha=0.02, early_stopping=True, random_state=seed)
-    network.fit((features - mean) / spread, same)
-    print(f'{len(same)} pairs, {network.best_validation_score_:.3f} right', file=sys.stderr)
-    (hidden, out), (hidden_bias, out_bias) = network.coefs_, network.intercepts_
-    return {
-        'hidden': hidden / spread[:, None],
-        'hidden_bias': hidden_bias - (mean / spread) @ hidden,
-        'out': out[:, 0],
-        'out_bias': out_bias,
-    }
+def _last_masks(rng: Random, view: Segmentation) -> Array:
+    """As the last pass might have left them."""
+    label_image, label = np.zeros_like(view.owner), 0
+    for index, fragment in enumerate(view.fragments):
+        owner = np.bincount(view.owner.take(fragment.pixels)).argmax()
+        chance = rng.random()
+        if chance < MISTAKEN:
+            label = label or 1  # the one before's
+        elif chance < 2 * MISTAKEN or not view.whose(fragment):
+            label = rng.choice([0, 100 + index])
+        else:
+            label = owner
+        label_image.put(fragment.pixels, label)
+    return label_image
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--views', type=int, default=10_000)
+    parser.add_argument('--views', type=int, default=15_000)
     parser.add_argument('--seed', type=int, default=0)
     parser.add_argument('--out', type=Path, default=SHIPPED)
     options = parser.parse_args()
-    views = islice(SimulatedSegmenter(np.random.default_rng(options.seed)).rooms(), options.views)
-    save_archive(options.out, KIND, VERSION, fit(*examples(views), options.seed))
+    rng = np.random.default_rng(options.seed)
+    views = islice(SimulatedSegmenter(rng).rooms(), options.views)
+    features, same = zip(*(pair for view in views for pair in pairs(rng, view)), strict=True)
+    fit(np.array(features), np.array(same), WIDTH, DECAY, options.seed).save(options.out)
 
 
 if __name__ == '__main__':

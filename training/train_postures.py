@@ -11,7 +11,15 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.postures.features import Features
 from posture_descriptor.postures.model import SHIPPED, Layer, Model
-from training.posture_examples import LABELS, cut_out, examples, from_two_sides, in_rooms
+from training.posture_examples import (
+    LABELS,
+    cut_out,
+    examples,
+    from_extremes,
+    from_two_sides,
+    in_rooms,
+    in_wheelchairs,
+)
 from training.simulator.shapes import Random
 
 GRID = Grid(20, 10, 10)
@@ -25,12 +33,22 @@ def fit(
     labels: Array,
     names: tuple[str, ...] = LABELS,
     hidden: tuple[int, ...] = HIDDEN,
+    start: Model | None = None,
 ) -> Model:
+    """From nothing, or on from a model of the same shape."""
     sample = FEATURES(cells[:: 1 + len(cells) // CHUNK])
     mean, scale = sample.mean(0), 0.6 / (sample.std(0) + sample.std(0).mean())
     network = MLPClassifier(
         hidden, alpha=0.02, batch_size=250, random_state=int(rng.integers(1 << 30))
     )
+    if start:
+        network.partial_fit((sample[:250] - mean) * scale, labels[:250], classes=range(len(names)))
+        for layer, kernel, bias in zip(
+            start.layers, network.coefs_, network.intercepts_, strict=True
+        ):
+            kernel[:], bias[:] = layer.weights, layer.bias
+        network.intercepts_[0] += mean @ network.coefs_[0]
+        network.coefs_[0] /= scale[:, None]
     for epoch in range(EPOCHS):
         for chunk in np.array_split(rng.permutation(len(cells)), max(1, len(cells) // CHUNK)):
             varied = cells[chunk]
@@ -55,18 +73,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--in-rooms', type=int, default=70_000, help='examples')
     parser.add_argument('--from-two-sides', type=int, default=12_000, help='examples')
+    parser.add_argument('--from-extremes', type=int, default=15_000, help='examples')
+    parser.add_argument('--in-wheelchairs', type=int, default=6000, help='examples')
     parser.add_argument('--cut-out', type=int, default=45_000, help='examples')
     parser.add_argument('--seed', type=int, default=0)
+    parser.add_argument('--start', type=Model.load, help='a model to go on from')
     parser.add_argument('--out', type=Path, default=SHIPPED)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     sets = [
         examples(rng, in_rooms(rng), GRID, options.in_rooms),
         examples(rng, from_two_sides(rng), GRID, options.from_two_sides),
+        examples(rng, from_extremes(rng), GRID, options.from_extremes),
+        examples(rng, in_wheelchairs(rng), GRID, options.in_wheelchairs),
         examples(rng, cut_out(rng), GRID, options.cut_out),
     ]
     cells, labels = (np.concatenate(column) for column in zip(*sets, strict=True))
-    fit(rng, cells, labels).save(options.out)
+    fit(rng, cells, labels, start=options.start).save(options.out)
 
 
 if __name__ == '__main__':

@@ -8,6 +8,7 @@ import numpy as np
 
 from posture_descriptor.events.stance import SHIPPED, STANCES
 from posture_descriptor.people.instances import merge_fragments
+from posture_descriptor.postures.model import Model
 from training.posture_examples import Cloud, examples
 from training.room_views import SimulatedSegmenter
 from training.simulator.shapes import FIRST_PERSON, Random
@@ -39,11 +40,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('--examples', type=int, default=50_000)
     parser.add_argument('--seed', type=int, default=0)
+    parser.add_argument('--start', type=Model.load, help='a model to go on from')
     parser.add_argument('--out', type=Path, default=SHIPPED)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     cells, labels = examples(rng, in_rooms(rng), GRID, options.examples, STANCES)
-    fit(rng, cells, labels, STANCES, HIDDEN).save(options.out)
+    fit(rng, cells, labels, STANCES, HIDDEN, options.start).save(options.out)
 
 
 if __name__ == '__main__':

@@ -22,9 +22,12 @@ class _Residual(nn.Module):
 
 
 class UNet(nn.Module):
-    """Gives two maps. `cells` has half the input's size: a person logit for each of the cell's
+    """Gives three maps. `cells` has half the input's size: a person logit for each of the cell's
     four pixels, a floor logit, and the way in metres to the middle of the person's trunk.
-    `turns` is coarse: logits for how many quarter turns would set the image upright."""
+    `turns` is coarse: logits for how many quarter turns would set the image upright.
+    `geometry` has an eighth of the size: the way up (3) and the log of its weight, the cell's
+    height above the floor and the log of its weight, and the logs of the errors to expect in the
+    two weighted means."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,13 +41,18 @@ class UNet(nn.Module):
         self.up = nn.ModuleList([_conv(64, 64), _conv(32, 32), _conv(16, 16)])
         self.cells = nn.Conv2d(16, 8, 1)
         self.turns = nn.Conv2d(96, 4, 1)
+        self.coarse = nn.Sequential(_conv(96, 48, 1), _conv(48, 48))
+        self.fine = _conv(64, 48, 1)
+        self.geometry = nn.Sequential(_conv(48, 48, 1), nn.Conv2d(48, 8, 1))
 
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         skips = []
         for stage in self.down:
             x = stage(x)
             skips.append(x)
-        turns = self.turns(skips.pop())
+        turns, coarse, ups = self.turns(x), self.coarse(skips.pop()), []
         for narrow, stage in zip(self.narrow, self.up, strict=True):
             x = stage(functional.interpolate(narrow(x), scale_factor=2.0) + skips.pop())
-        return self.cells(x), turns
+            ups.append(x)
+        geometry = functional.interpolate(coarse, scale_factor=2.0) + self.fine(ups[0])
+        return self.cells(x), turns, self.geometry(geometry)

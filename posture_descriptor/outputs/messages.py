@@ -146,6 +146,7 @@ class MessageWriter:
             free_space=coverage.free_space.ravel(),
             signature=coverage.signature,
             trouble=self._like('FallDetection', coverage.trouble),
+            floor_error=coverage.floor_error,
         )
 
     def incident_array(self, report: Report) -> Any:
@@ -235,7 +236,8 @@ def read_coverage(m: Any) -> Coverage:
         raise InputError(f'a coverage of {free_space.size} cells does not have our layout')
     pose = read_pose(m.floor_pose.position, m.floor_pose.orientation)
     arrays = free_space.reshape(SHAPE), signature
-    return Coverage(stamp_ns_of(m), m.header.frame_id, pose, *arrays, _fall_detection(m.trouble))
+    trouble = _fall_detection(m.trouble)
+    return Coverage(stamp_ns_of(m), m.header.frame_id, pose, *arrays, trouble, m.floor_error)
 
 
 def read_tracked(message: Any) -> tuple[TrackedPerson, ...]:

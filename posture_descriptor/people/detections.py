@@ -1,7 +1,8 @@
 """What one camera makes of one frame."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,14 +18,37 @@ STRIDE, THICKNESS = 4, 0.35  # pixels, and metres of a body in front of its cent
 COVERED, FEWEST_READINGS = 0.45, 0.04  # metres, and the share of pixels that must be farther
 
 
+class Cues(NamedTuple):
+    """Metres, and shares of the mask."""
+
+    score: float  # the network's mean probability
+    best: float  # its probability for the most likely quarter
+    found: float  # marked by the network, and not only carried over
+    moved: float  # in front of a known background
+    fixed: float  # the same as a known background
+    changed: float  # since the last pass
+    size: float  # the root of its area
+    top: float
+    bottom: float
+    length: float  # the standard distance from the upright axis
+    distance: float
+    scatter: float  # of the places where the network sees its trunk
+    cut: float  # 1 if it touches the image's edge
+    clearance: float  # to the nearest larger candidate that is likelier than not
+
+
 @dataclass(frozen=True, eq=False)
 class Detection:
-    """One person's pixels. `key` stays the same while the camera tracks their mask."""
+    """The pixels of a person, or of a candidate for one. `key` names the mask."""
 
     key: Hashable
     pixels: Array  # flat indices into the cloud
     points: Array  # 3 x N in the optical frame
     cut: bool
+    cues: Cues | None = None  # none if the user's own segmentation says that it is a person
+    overlaps: Mapping[Hashable, float] = field(default_factory=dict)  # by earlier masks' keys
+    fresh: bool = True  # found in this frame, and not propagated
+    resumed: bool = False  # was a person before a restart
 
     @classmethod
     def of(cls, key: Hashable, cloud: Cloud, pixels: Array, rim: Array) -> 'Detection':
@@ -38,6 +62,7 @@ class View:
     floor_source: FloorSource
     detections: list[Detection]
     seeing: bool = True
+    floor_error: float = 0.0  # metres to expect in the heights of people
 
 
 def is_blind(cloud: Cloud) -> bool:

@@ -7,9 +7,9 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth.frame import Cloud
+from posture_descriptor.floor.surfaces import flat_patches
 from posture_descriptor.geometry import IDENTITY, Pose
 
-SPACING = 5  # pixels between the points that are aligned
 FEWEST = 40
 SCALES = (0.05, 0.025, 0.012, 0.008)  # of a good match in each round, as a share of depth
 PULL = 0.003 * np.eye(6)  # towards no motion: a bare wall says nothing of motion along it
@@ -29,19 +29,8 @@ class IcpReference:
     """Patches of an image's fixed surfaces, to be found again in later images."""
 
     def __init__(self, cloud: Cloud, fixed: Array) -> None:
-        # A plane is linear in nearness, the inverse of depth, even at a grazing angle.
-        usable = (cloud.valid & fixed).astype(np.float32)
-        nearness = cv2.blur(usable / np.maximum(cloud.depth, 0.1), (3, 3))[2::SPACING, 2::SPACING]
-        nearness = nearness / np.maximum(cv2.blur(usable, (3, 3))[2::SPACING, 2::SPACING], 0.1)
-        bends = sum(np.abs(cv2.Sobel(nearness, -1, x, 2 - x, ksize=1)) for x in (0, 2))
-        rows, columns = np.nonzero((bends < 0.05 * nearness)[1:-1, 1:-1])
-        rows, columns = rows + 1, columns + 1
-        grid = cloud.rays[:, 2::SPACING, 2::SPACING] / np.maximum(nearness, 0.01)
-        across = grid[:, rows, columns + 1] - grid[:, rows, columns - 1]
-        normals = np.cross(across, grid[:, rows + 1, columns] - grid[:, rows - 1, columns], axis=0)
-        self._normals = normals / (np.linalg.norm(normals, axis=0) + 1e-9)
-        self._points = points = grid[:, rows, columns]
-        pixels = np.array([columns, rows]) * SPACING + 2.5
+        points, self._normals, pixels = flat_patches(cloud, fixed)
+        self._points = points
         self._origins = (pixels - cloud.focal * points[:2] / points[2]).astype(np.float32)
 
     def locate(self, cloud: Cloud, guess: Pose) -> Pose | None:

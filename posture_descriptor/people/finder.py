@@ -1,96 +1,112 @@
-"""Finds the floor and the people in a whole room.
+"""Finds the floor and the candidates for people in a whole room.
 
 The network runs a few times a second, more often when the scene changes. Between its passes, and
 when it loses someone, masks are propagated by comparing each frame with the background.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
+from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.floor.plane import Floor
-from posture_descriptor.people.association import MaskTracker
+from posture_descriptor.people import thresholds as t
 from posture_descriptor.people.background import BOX, BackgroundDifference, BackgroundModel
-from posture_descriptor.people.detections import FEWEST_POINTS, Detection, View, is_blind, rim_of
+from posture_descriptor.people.candidates import candidates
+from posture_descriptor.people.cues import cues_of
+from posture_descriptor.people.detections import (
+    FEWEST_POINTS,
+    Cues,
+    Detection,
+    View,
+    is_blind,
+    rim_of,
+)
+from posture_descriptor.people.dropouts import DropoutFiller
 from posture_descriptor.people.fragments import fragments
 from posture_descriptor.people.instances import merge_fragments
 from posture_descriptor.people.propagation import propagated
 from posture_descriptor.people.segmenter import PIXELS, Segmenter
 
-# Seconds between passes. Each is a little under whole frames at the usual rates.
-ALERT, FOLLOWING, AT_REST = 0.09, 0.19, 0.49
-SETTLING = 0.5  # seconds of staying alert in a new view
-NOTICEABLE = 0.04  # square metres of change
-
 
 class RoomFinder:
-    def __init__(self) -> None:
-        self._segmenter = Segmenter()
+    """A mask's key is the number of its pass and its label in that pass's label image."""
+
+    def __init__(self, segmenter: Segmenter | None = None) -> None:
+        self._segmenter = segmenter or Segmenter()
         self._background = BackgroundModel()
-        self._tracker = MaskTracker()
-        self._passed, self._new_view, self._last_stamp = -AT_REST, 0.0, 0.0
+        self._dropouts = DropoutFiller()
+        self._passes = 0
+        self._cues: dict[int, Cues] = {}
+        self._trusted: dict[int, bool] = {}
+        self._resumed: set[int] = set()
+        self._passed, self._new_view = -t.AT_REST, 0.0
         self._rim = np.empty(0, bool)
 
     def resume(self, frame: Frame, floor: Floor | None, masks: Sequence[Array]) -> None:
         """Start from what was known before a restart. The masks are flat indices into the frame's
         cloud, of people who have not moved since."""
         cloud = frame.cloud(PIXELS)
-        self._segmenter.floors.floor = floor
-        label_image = self._tracker.resume(cloud, masks)
+        if floor:
+            self._segmenter.floors.remember(floor)
+        label_image = _painted(cloud, masks)
+        self._resumed = set(range(1, len(masks) + 1))
+        self._trusted = dict.fromkeys(self._resumed, True)
         self._background.keep(self._background.difference(cloud)[0], label_image, 0.0)
+
+    def trust(self, keys: Mapping[Hashable, bool]) -> None:
+        """Told by the tracker: people's masks, which are kept even if the network loses them."""
+        if not self._resumed:
+            own = {label: (self._passes, label) for label in self._cues}
+            self._trusted = {label: keys[key] for label, key in own.items() if key in keys}
 
     def find(self, frame: Frame, given: Floor | None) -> View:
         cloud, now = frame.cloud(PIXELS), frame.stamp_ns / 1e9
         if is_blind(cloud):
-            return View(cloud, *self._segmenter.floor(given), [], seeing=False)
+            return self._segmenter.view(cloud, given, [], seeing=False)
+        cloud = self._dropouts.filled(cloud, now)
         difference, motion = self._background.difference(cloud)
         if motion is None:
             self._new_view = now
         else:
             self._segmenter.floors.move(motion)
-        # A camera that repeats its stamp must not stop the network.
-        if now == self._last_stamp:
-            self._passed -= ALERT / 2.5
-        self._last_stamp = now
-
-        label_image = None if motion is None else self._between_passes(difference, given, now)
+        may_skip = motion is not None and not self._resumed
+        label_image = self._between_passes(difference, given, now) if may_skip else None
         if label_image is None:
-            label_image = self._pass(difference, given, now)
-        masks = {
-            track.key: np.flatnonzero(label_image == track.slot)
-            for track in self._tracker.all
-            if track.confirmed
-        }
+            return self._segmenter.view(cloud, given, self._pass(difference, given, now))
+        masks = {label: np.flatnonzero(label_image == label) for label in self._trusted}
         detections = [
-            Detection.of(key, cloud, pixels, self._rim)
-            for key, pixels in masks.items()
+            self._detection(cloud, label, pixels)
+            for label, pixels in masks.items()
             if len(pixels) >= FEWEST_POINTS
         ]
-        return View(cloud, *self._segmenter.floor(given), detections)
+        return self._segmenter.view(cloud, given, detections)
+
+    def _detection(self, cloud: Cloud, label: int, pixels: Array) -> Detection:
+        key = self._passes, label
+        detection = Detection.of(key, cloud, pixels, self._rim)
+        return replace(detection, cues=self._cues[label], fresh=False)
 
     def _between_passes(
         self, difference: BackgroundDifference, given: Floor | None, now: float
     ) -> Array | None:
         """The label image, or None if it is time for the network."""
-        elapsed, tracks = now - self._passed, self._tracker.all
-        if elapsed >= ALERT and now - self._new_view < SETTLING:
+        elapsed = now - self._passed
+        if elapsed >= t.ALERT and now - self._new_view < t.SETTLING:
             return None
-        if elapsed >= AT_REST or (elapsed >= FOLLOWING and self._is_busy(difference)):
+        if elapsed >= t.AT_REST or (elapsed >= t.FOLLOWING and self._is_busy(difference)):
             return None
-        label_image = difference.label_image
-        if tracks:
-            label_image = propagated(
-                difference, tracks, self._segmenter.floor(given)[0], elapsed, surely=False
-            )
-        if elapsed >= ALERT:
+        label_image, floor = difference.label_image, self._segmenter.floor(given)[0]
+        if self._trusted:
+            label_image = propagated(difference, self._trusted, floor, elapsed, surely=False)
+        if elapsed >= t.ALERT:
             unclaimed = difference.changed & difference.in_front
-            if any(track.confirmed for track in tracks):
-                unclaimed &= ~np.isin(
-                    label_image, [track.slot for track in tracks if track.confirmed]
-                )
+            for label in self._trusted:
+                unclaimed &= label_image != label
             if _is_noticeable(difference, unclaimed):
                 return None
         return label_image
@@ -98,28 +114,58 @@ class RoomFinder:
     def _is_busy(self, difference: BackgroundDifference) -> bool:
         return self._background.moving or _is_noticeable(difference, difference.changed)
 
-    def _pass(self, difference: BackgroundDifference, given: Floor | None, now: float) -> Array:
-        cloud, elapsed = difference.cloud, min(max(now - self._passed, 0.0), AT_REST)
+    def _pass(
+        self, difference: BackgroundDifference, given: Floor | None, now: float
+    ) -> list[Detection]:
+        cloud, elapsed = difference.cloud, min(max(now - self._passed, 0.0), t.AT_REST)
         prediction = self._segmenter.segment(cloud, given, now)
         floor, _ = self._segmenter.floor(given)
-        label_image = propagated(difference, self._tracker.all, floor, elapsed, surely=True)
-        found = merge_fragments(fragments(cloud, prediction, floor), label_image)
-        label_image = self._tracker.update(
-            difference, label_image, found, prediction.person, floor, elapsed
-        )
-        self._background.keep(
-            difference,
-            np.where(
-                cloud.valid,
-                label_image,
-                difference.label_image * (cv2.dilate(label_image, BOX) == difference.label_image),
-            ),
-            elapsed,
-        )
-        self._passed, self._rim = now, rim_of(cloud)
-        return label_image
+        before = propagated(difference, {*self._cues, *self._trusted}, floor, elapsed, surely=True)
+        bodies = merge_fragments(fragments(cloud, prediction, floor), before)
+        found = candidates(difference, before, bodies, self._trusted, floor)
+        self._rim = rim_of(cloud)
+        cues = cues_of(found, difference, prediction.person, prediction.offsets, floor, self._rim)
+        self._cues, self._passes = dict(enumerate(cues, 1)), self._passes + 1
+
+        detections, sizes = [], np.bincount(difference.label_image[difference.label_image > 0])
+        for label, (pixels, _) in enumerate(found, 1):
+            overlaps = _overlaps(before.take(pixels), sizes)
+            detections.append(replace(
+                self._detection(cloud, label, pixels),
+                overlaps={(self._passes - 1, old): share for old, share in overlaps.items()},
+                fresh=True,
+                resumed=not self._resumed.isdisjoint(overlaps),
+            ))  # fmt: skip
+
+        label_image = _painted(cloud, [candidate.pixels for candidate in found])
+        self._background.keep(difference, _with_holes(label_image, difference), elapsed)
+        self._passed, self._trusted, self._resumed = now, {}, set()
+        return detections
+
+
+def _painted(cloud: Cloud, masks: Sequence[Array]) -> Array:
+    label_image = np.zeros(cloud.depth.shape, np.uint8)
+    for label, pixels in enumerate(masks, 1):
+        label_image.put(pixels, label)
+    return label_image
+
+
+def _with_holes(label_image: Array, difference: BackgroundDifference) -> Array:
+    """A pixel that has no reading just now stays part of the mask beside it."""
+    holes = (difference.label_image > 0) & ~difference.cloud.valid
+    return np.asarray(np.where(holes, cv2.dilate(label_image, BOX), label_image))
+
+
+def _overlaps(labels: Array, sizes: Array) -> dict[int, float]:
+    """Of a mask whose pixels had those labels, its share in common with each earlier one."""
+    shared = np.bincount(labels).tolist()
+    return {
+        label: count / max(len(labels), sizes[label])
+        for label, count in enumerate(shared)
+        if label and count and count > t.SAME * min(len(labels), sizes[label])
+    }
 
 
 def _is_noticeable(difference: BackgroundDifference, marked: Array) -> bool:
     solid = cv2.erode(marked.view(np.uint8), BOX)
-    return difference.cloud.area(np.flatnonzero(solid.view(bool))) > NOTICEABLE
+    return difference.cloud.area(np.flatnonzero(solid.view(bool))) > t.NOTICEABLE

@@ -6,21 +6,16 @@ than two people who touch.
 
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.people.detections import FEWEST_POINTS
 from posture_descriptor.people.fragments import Fragment
-from posture_descriptor.storage.archives import open_archive
+from posture_descriptor.people.perceptron import MODELS, Perceptron
 
-SHIPPED = Path(__file__).parents[1] / 'models' / 'merging.npz'
-KIND, VERSION = 'merging model', 1
+SHIPPED = MODELS / 'merging.npz'
 REACH = 1.3  # metres between the trunks of two fragments that may be one body
-PLAINLY_A_PERSON = 0.8  # score
-# Added to the logit: real rooms are less crowded than the simulator's, and who was one stays one.
-UNCROWDED, WERE_ONE = 1.5, 2.0
 
 
 def merge_fragments(
@@ -30,23 +25,17 @@ def merge_fragments(
     `label_image` says whose each pixel was before, with 0 for nobody."""
     bodies = dict(enumerate(fragments))
     if len(fragments) > 1:
-        larger, smaller, features = neighbours(fragments)
-        hidden, hidden_bias, out, out_bias = _weights()
+        larger, smaller, features = neighbours(fragments, label_image)
         logits = np.zeros((len(fragments), len(fragments)))
-        logits[smaller, larger] = np.maximum(features @ hidden + hidden_bias, 0) @ out + out_bias
-        plain = np.array([fragment.score > PLAINLY_A_PERSON for fragment in fragments])
-        logits[smaller, larger] += UNCROWDED * plain[smaller]
-        if label_image is not None:
-            held = np.array([np.bincount(label_image.take(p.pixels)).argmax() for p in fragments])
-            logits[smaller, larger] += WERE_ONE * (
-                (held[smaller] == held[larger]) & (held[larger] > 0)
-            )
+        logits[smaller, larger] = _model().logits(features)
         for index in np.flatnonzero(logits.max(1) > 0)[::-1]:
             bodies[int(logits[index].argmax())] += bodies.pop(index)
     return [body for body in bodies.values() if len(body.pixels) >= FEWEST_POINTS]
 
 
-def neighbours(fragments: Sequence[Fragment]) -> tuple[Array, Array, Array]:
+def neighbours(
+    fragments: Sequence[Fragment], label_image: Array | None
+) -> tuple[Array, Array, Array]:
     """Of fragments in order of size, the indices of each pair within REACH, and its features."""
     points, votes = (np.array(item) for item in zip(*(p.sample for p in fragments), strict=True))
     trunks, middles, heights = votes.mean(2), points.mean(2), points[:, 2]
@@ -66,6 +55,11 @@ def neighbours(fragments: Sequence[Fragment]) -> tuple[Array, Array, Array]:
         gaps = _length(np.moveaxis(cloud[a, :, :, None] - cloud[b, :, None, ::2], 1, -1)).min(1)
         columns += [gaps.min(1), gaps.mean(1), (gaps < 0.12).mean(1)]
     columns.append(_length(points[b].swapaxes(1, 2) - trunks[b, None]).min(1))
+    held = np.zeros(len(fragments), int)
+    if label_image is not None:
+        held[:] = [np.bincount(label_image.take(item.pixels)).argmax() for item in fragments]
+    both = (held[a] > 0) & (held[b] > 0)
+    columns += [both & (held[a] == held[b]), both & (held[a] != held[b])]
     return a, b, np.column_stack(columns)
 
 
@@ -74,6 +68,5 @@ def _length(vectors: Array) -> Array:
 
 
 @cache
-def _weights() -> tuple[Array, ...]:
-    with open_archive(SHIPPED, KIND, VERSION) as arrays:
-        return tuple(arrays[name] for name in ('hidden', 'hidden_bias', 'out', 'out_bias'))
+def _model() -> Perceptron:
+    return Perceptron.load(SHIPPED)

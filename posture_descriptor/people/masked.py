@@ -34,7 +34,7 @@ class MaskFinder:
         cloud, now = frame.cloud(PIXELS), frame.stamp_ns / 1e9
         values = _fitted(mask, frame, cloud) * cloud.valid
         if is_blind(cloud):
-            return View(cloud, *self._segmenter.floor(given), [], seeing=False)
+            return self._segmenter.view(cloud, given, [], seeing=False)
         if given is None and abs(now - self._segmented_at) >= FLOOR_EVERY:
             self._segmenter.segment(cloud, None, now)
             self._segmented_at = now
@@ -51,9 +51,8 @@ class MaskFinder:
             raise InputError(f'the mask holds {len(people)} people; the limit is {MAX_PEOPLE}')
         rim = rim_of(cloud)
         # Detectors renumber people, so the keys say nothing and the tracks go by distance.
-        return View(
-            cloud, floor, source, [Detection.of(object(), cloud, pixels, rim) for pixels in people]
-        )
+        detections = [Detection.of(object(), cloud, pixels, rim) for pixels in people]
+        return self._segmenter.view(cloud, given, detections)
 
 
 def _fitted(mask: Array, frame: Frame, cloud: Cloud) -> Array:

@@ -8,10 +8,12 @@ import numpy as np
 
 from posture_descriptor.arrays import Array, softmax
 from posture_descriptor.depth.frame import Cloud
+from posture_descriptor.floor.estimate import Estimate
 from posture_descriptor.floor.plane import Floor
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'people.onnx'
-MIRROR_IN = np.array([1, 1, -1, 1, 1, 1], np.float32)[:, None, None]  # the slope along x
+MIRROR_IN = np.array([1, 1, -1, 1, 1, 1, -1, 1], np.float32)[:, None, None]  # what runs along x
+CELLS = np.s_[..., 4::8, 4::8]  # the pixels whose height the network tells
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,7 @@ class Prediction:
     floor: Array  # true or false, for every second pixel each way
     offsets: Array  # 3 x the same size: metres to the middle of the trunk, in the optical frame
     turns: Array  # probability that 0, 1, 2 or 3 further quarter turns set the image upright
+    guess: Estimate | None  # of the floor, if the network was told none
 
 
 class Network:
@@ -34,7 +37,9 @@ class Network:
         upright = cloud.turned(quarters)
         channels = network_input(upright, floor)
         self._net.setInput((channels[..., ::-1] * MIRROR_IN if mirrored else channels)[None])
-        (cells,), (turns,) = self._net.forward(['cells', 'turns'])
+        names = ['cells', 'turns'] if floor else ['cells', 'turns', 'geometry']
+        cells, turns, *geometry = (output[0] for output in self._net.forward(names))
+        guess = _guess(geometry[0], upright, quarters, mirrored) if geometry else None
         if mirrored:
             cells, turns = cells[[1, 0, 3, 2, 4, 5, 6, 7], :, ::-1], turns[[0, 3, 2, 1]]
             cells[5] *= -1
@@ -47,19 +52,41 @@ class Network:
         for _ in range(quarters % 4):
             person, coarse = np.rot90(person, -1), np.rot90(coarse, -1, (1, 2))
             coarse = coarse[[0, 2, 1, 3]] * np.array([1, -1, 1, 1], np.float32)[:, None, None]
-        return Prediction(
-            np.ascontiguousarray(person), coarse[0] > 0, coarse[1:], softmax(turns.mean((1, 2)))
-        )
+        chances = softmax(turns.mean((1, 2)))
+        return Prediction(np.ascontiguousarray(person), coarse[0] > 0, coarse[1:], chances, guess)
 
 
-CHANNELS = 6
+def _guess(geometry: Array, upright: Cloud, quarters: int, mirrored: bool) -> Estimate | None:
+    """The weighted means of what each cell says of the way up and of its own height."""
+    if mirrored:
+        upright = Cloud(upright.depth[:, ::-1], upright.rays[..., ::-1], upright.focal)
+    depth = upright.depth[CELLS]
+    rows, columns = np.nonzero(depth)
+    if not len(rows):
+        return None
+    cells = geometry[:, rows, columns].astype(float)
+    for_up, for_height = softmax(cells[3]), softmax(cells[5])
+    x, y, z = cells[:3] @ for_up * (-1 if mirrored else 1, 1, 1)
+    for _ in range(quarters % 4):
+        x, y = -y, x
+    return Estimate.through(
+        (upright.rays[CELLS] * depth)[:, rows, columns] @ for_height,
+        float(cells[4] @ for_height),
+        np.array([x, y, z]) / (np.linalg.norm((x, y, z)) + 1e-9),
+        float(np.exp(cells[6] @ for_up)),
+        float(np.exp(cells[7] @ for_height)),
+    )
+
+
+CHANNELS = 8
 STRIDE = 16  # of the network's coarsest layer
 BOX = np.ones((3, 3), np.uint8)
 
 
 def network_input(cloud: Cloud, floor: Floor | None) -> Array:
     """CHANNELS x rows x columns, padded to whole strides: validity, the log of a pixel's size in
-    metres, two slopes, and the height above the floor at two scales (0 if the floor is unknown)."""
+    metres, two slopes, the height above the floor at two scales (0 if the floor is unknown), and
+    the pixel's direction from the middle of the image."""
     depth = cloud.depth
     for _ in range(2):  # a hole is mostly a shadow, so it takes its farthest neighbour
         depth = np.where(depth > 0, depth, cv2.dilate(depth, BOX))
@@ -79,4 +106,6 @@ def network_input(cloud: Cloud, floor: Floor | None) -> Array:
         heights = floor.heights(depth, cloud.rays)
         channels[4] = (heights.clip(-1, 2.5) * 0.7 + 0.3) * known
         channels[5] = (heights.clip(-0.1, 0.25) * 6 - 0.75) * known
+    channels[6] = (np.arange(columns) - (columns - 1) / 2) * (2 / cloud.focal)
+    channels[7] = (np.arange(rows)[:, None] - (rows - 1) / 2) * (2 / cloud.focal)
     return padded

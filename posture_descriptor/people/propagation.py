@@ -1,23 +1,22 @@
 """Propagates each person's mask from the network's last pass, by what has changed since."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
+from posture_descriptor.depth.frame import NEAREST
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.people.background import BOX, BackgroundDifference
-from posture_descriptor.people.mask_tracks import MaskTrack
+from posture_descriptor.people.thresholds import ABOVE_FLOOR, MOST_REACH, SLACK, SPEED
 
-SLACK, SPEED, MOST_REACH = 0.12, 2.0, 0.6  # metres and metres a second that a body part moves
-ABOVE_FLOOR = 0.06
 UNSEEN = 50.0
 
 
 def propagated(
     difference: BackgroundDifference,
-    tracks: Sequence[MaskTrack],
+    labels: Iterable[int],
     floor: Floor,
     elapsed: float,
     *,
@@ -42,9 +41,10 @@ def propagated(
         label_image *= solid
     reach = min(SLACK + SPEED * elapsed, MOST_REACH)
     best = np.full(label_image.shape, reach, np.float32)
-    for track in tracks:
-        own = difference.label_image == track.slot
-        radius = int(reach * cloud.focal / track.centre[2]) + 1
+    for label in labels:
+        own = difference.label_image == label
+        distance = max(cv2.mean(difference.depth, own.view(np.uint8))[0], NEAREST)
+        radius = int(reach * cloud.focal / distance) + 1
         x, y, width, height = cv2.boundingRect(own.view(np.uint8))
         box = np.s_[
             max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius
@@ -57,6 +57,6 @@ def propagated(
         nearest = cv2.erode(np.where(own, before, np.float32(UNSEEN)), window)
         gap = np.maximum(nearest - depth, depth - cv2.dilate(before * own, window))
         joins = arrived[box] & (gap < best[box])
-        label_image[box][joins] = track.slot
+        label_image[box][joins] = label
         best[box][joins] = gap[joins]
     return np.asarray(label_image)

@@ -7,8 +7,9 @@ from math import inf
 import numpy as np
 
 from posture_descriptor.depth.frame import Cloud, Frame
-from posture_descriptor.floor.finder import FloorFinder, is_disowned
+from posture_descriptor.floor.finder import FloorFinder
 from posture_descriptor.floor.plane import Floor
+from posture_descriptor.people.detections import Detection, View
 from posture_descriptor.people.network import Network, Prediction
 from posture_descriptor.results import FloorSource
 
@@ -32,41 +33,34 @@ class Segmenter:
             return given, 'given'
         return self.floors.best_guess(self._quarters), self.floors.source
 
+    def view(
+        self, cloud: Cloud, given: Floor | None, detections: list[Detection], *, seeing: bool = True
+    ) -> View:
+        error = 0.0 if given else self.floors.error
+        return View(cloud, *self.floor(given), detections, seeing, error)
+
     def segment(self, cloud: Cloud, given: Floor | None, now: float) -> Prediction:
-        if given is None and self.floors.floor is None:
-            prediction = self._without_floor(cloud, now)
-            self.floors.search(cloud, prediction.floor, now)
+        mirrored = next(self._mirrors)
+        if given is None and self.floors.needs_survey(now):
+            unaided = self._without_floor(cloud, mirrored, now)
+            if unaided.guess:
+                self.floors.survey(cloud, unaided.floor, unaided.person > 0.5, unaided.guess, now)
             if self.floors.floor is None:
-                return prediction
+                return unaided
         floor, _ = self.floor(given)
         if floor.quarters is not None:
             self._quarters = floor.quarters
-        prediction = self._network.predict(cloud, floor, self._quarters, next(self._mirrors))
+        prediction = self._network.predict(cloud, floor, self._quarters, mirrored)
         if given is None:
-            self.floors.search(cloud, prediction.floor, now)
-            if floor.quarters is None and self._is_a_wall(cloud, floor, now):
-                self.floors = FloorFinder()
-                return self.segment(cloud, None, now)
+            self.floors.follow(cloud, prediction.floor)
         return prediction
 
-    def _may_doubt(self, now: float) -> bool:
-        """Each doubt costs further passes of the network, so there is one in a while at most."""
-        if abs(now - self._doubted) < DOUBTED_EVERY:
-            return False
-        self._doubted = now
-        return True
-
-    def _is_a_wall(self, cloud: Cloud, floor: Floor, now: float) -> bool:
-        """A bare wall looks like a floor seen from above, until someone stands in front of it.
-        The network trusts the floor that it is told, so it is asked without one."""
-        if self.floors.source != 'seen' or not self._may_doubt(now):
-            return False
-        return is_disowned(floor, cloud, self._network.predict(cloud, None, self._quarters).floor)
-
-    def _without_floor(self, cloud: Cloud, now: float) -> Prediction:
-        prediction = self._network.predict(cloud, None, self._quarters)
-        if prediction.turns[0] > SURELY_UPRIGHT or not self._may_doubt(now):
+    def _without_floor(self, cloud: Cloud, mirrored: bool, now: float) -> Prediction:
+        prediction = self._network.predict(cloud, None, self._quarters, mirrored)
+        # Each doubt costs three further passes, so there is one in a while at most.
+        if prediction.turns[0] > SURELY_UPRIGHT or now - self._doubted < DOUBTED_EVERY:
             return prediction
+        self._doubted = now
         # Each way up has an opinion on all four, and people and floors show best when upright.
         views = [
             prediction if k == self._quarters else self._network.predict(cloud, None, k)

@@ -1,36 +1,50 @@
-"""Who is who: ids and statures that last from frame to frame."""
+"""The tracker: which candidates are people, and who is who. It works in the floor frame."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from math import dist
+from enum import Enum, auto
+from itertools import count
+from math import dist, inf
 from statistics import median
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import TYPICAL_STATURE
+from posture_descriptor.people import thresholds as t
+from posture_descriptor.people.cameras import Body, Key
 from posture_descriptor.people.measures import stature_if_standing
+from posture_descriptor.people.person_score import History, person_score
 
-ID_KEPT_FOR = 4.0  # seconds unseen
-COASTS_FOR = 0.7  # seconds at the last velocity
 MEASURED_FOR = 2.0  # seconds of standing, after which the stature stays fixed
-# Metres from where a person is expected. The centre leaps when a chest hides the legs.
-REACH, REACH_PER_SECOND, MOST_REACH = 1.4, 0.5, 1.8
+
+
+class State(Enum):
+    TENTATIVE = auto()  # in view, and perhaps nobody
+    CONFIRMED = auto()  # in view, and reported
+    LOST = auto()  # a person who is out of view
+    DELETED = auto()
 
 
 @dataclass(eq=False)
 class Track:
-    id: int
     centre: Array
     last_seen: float
-    keys: frozenset[Hashable] = frozenset()
+    id: int = 0  # from when it is first confirmed
+    state: State = State.TENTATIVE
+    score: float = 0.0
+    keys: frozenset[Key] = frozenset()  # of its masks
     velocity: Array = field(default_factory=lambda: np.zeros(3))
     stature: float = TYPICAL_STATURE
+    alone: bool = False  # has been seen apart from all others, so is no part of one of them
+    history: History = field(default_factory=History)
+    top: float = inf
+    scored: float = -inf  # when
     _statures: list[float] = field(default_factory=list)
     _stood: float = 0.0
 
     def expected(self, now: float) -> Array:
-        return self.centre + self.velocity * min(now - self.last_seen, COASTS_FOR)
+        return self.centre + self.velocity * min(now - self.last_seen, t.COASTS_FOR)
 
     def move(self, centre: Array, now: float) -> None:
         elapsed = now - self.last_seen
@@ -47,37 +61,94 @@ class Track:
             self.stature = median(self._statures)
 
 
+def next_state(track: Track, *, seen: bool, unseen_for: float) -> State:
+    """Every transition is here."""
+    if seen:
+        needed = t.CONFIRMED_FROM if track.state is State.TENTATIVE else t.KEPT_FROM
+        return State.CONFIRMED if track.score >= needed else State.TENTATIVE
+    if track.state is State.TENTATIVE:
+        return State.TENTATIVE if unseen_for <= t.TENTATIVE_FOR else State.DELETED
+    kept_for = t.DOWN_KEPT_FOR if track.top < t.LOW else t.ID_KEPT_FOR
+    return State.LOST if unseen_for <= kept_for else State.DELETED
+
+
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, score: Callable[[History, Array], float] = person_score) -> None:
         self.tracks: list[Track] = []
-        self._last_id = 0
-        self._last_stamp = 0.0
+        self._score = score
+        self._ids = count(1)
+
+    def trusted(self, camera: int) -> dict[Hashable, bool]:
+        """The keys of people's masks in that camera, each with whether they were seen alone."""
+        people = (track for track in self.tracks if track.state is not State.TENTATIVE)
+        return {key: track.alone for track in people for own, key in track.keys if own == camera}
 
     def update(
-        self, centres: Sequence[Array], keys: Sequence[frozenset[Hashable]], now: float
-    ) -> list[Track]:
-        """The track of each centre. A key shared with its last detection outweighs distance."""
-        # By the last frame, not this one: nobody has left merely because the camera paused.
-        self.tracks = [t for t in self.tracks if self._last_stamp - t.last_seen <= ID_KEPT_FOR]
-        self._last_stamp = now
-        pairs, places = [], [centre.tolist()[:2] for centre in centres]
+        self, bodies: Sequence[Body], centres: Sequence[Array], now: float
+    ) -> dict[Track, Body]:
+        """The confirmed tracks, with their bodies. `centres` are in the frame to track in."""
+        matched = self._associate(bodies, centres, now)
+        for index, body in enumerate(bodies):
+            if index not in matched.values() and (
+                body.cues is None or body.cues.found or body.resumed
+            ):
+                self.tracks.append(Track(centres[index], now))
+                matched[self.tracks[-1]] = index
+        for track, index in matched.items():
+            self._observe(track, bodies[index], centres[index], now)
         for track in self.tracks:
-            reach = min(REACH + REACH_PER_SECOND * (now - track.last_seen), MOST_REACH)
+            track.state = next_state(track, seen=track in matched, unseen_for=now - track.last_seen)
+        self.tracks = [track for track in self.tracks if track.state is not State.DELETED]
+
+        confirmed = [track for track in self.tracks if track.state is State.CONFIRMED]
+        for track in confirmed:
+            track.id = track.id or next(self._ids)
+            track.alone = track.alone or (track.history.quick > t.PLAIN and all(
+                other is track or dist(other.centre, track.centre) > t.BODY_RADIUS
+                for other in confirmed
+            ))  # fmt: skip
+        return {track: bodies[matched[track]] for track in confirmed}
+
+    def _associate(
+        self, bodies: Sequence[Body], centres: Sequence[Array], now: float
+    ) -> dict[Track, int]:
+        """The cheapest pairs first, and people before tentative tracks, as in DeepSORT."""
+        places = [centre.tolist()[:2] for centre in centres]
+        pairs = []
+        for track in self.tracks:
             expected = track.expected(now).tolist()[:2]
-            for index, place in enumerate(places):
-                gap = dist(place, expected)
-                held = bool(keys[index] & track.keys)
-                if held or gap < reach:
-                    pairs.append((not held, gap + 0.1 * (now - track.last_seen), index, track))
-        matched: dict[int, Track] = {}
+            for index, body in enumerate(bodies):
+                cost = _cost(track, body, dist(places[index], expected), now)
+                if cost < inf:
+                    pairs.append((not track.id, cost, index, track))
+        matched: dict[Track, int] = {}
         for *_, index, track in sorted(pairs, key=lambda pair: pair[:2]):
-            if index not in matched and track not in matched.values():
-                matched[index] = track
-                track.move(centres[index], now)
-        for index, centre in enumerate(centres):
-            if index not in matched:
-                self._last_id += 1
-                matched[index] = Track(self._last_id, centre, now)
-                self.tracks.append(matched[index])
-            matched[index].keys = keys[index]
-        return [matched[index] for index in range(len(centres))]
+            if index not in matched.values():
+                matched.setdefault(track, index)
+        return matched
+
+    def _observe(self, track: Track, body: Body, centre: Array, now: float) -> None:
+        if body.cues is None:  # the user vouches for it
+            track.score = 1.0
+        elif body.fresh:
+            if body.resumed:
+                track.history, track.state = History.proven(body.cues), State.LOST
+            elapsed, linked = min(now - track.scored, t.AT_REST), body.overlap(track.keys) > 0
+            features = track.history.add(body.cues, elapsed, linked=linked)
+            track.score = self._score(track.history, features)
+            track.top, track.scored = body.cues.top, now
+        track.move(centre, now)
+        track.keys = body.keys
+
+
+def _cost(track: Track, body: Body, gap: float, now: float) -> float:
+    """In metres; infinite if the body cannot be the track's."""
+    overlap, cues = body.overlap(track.keys), body.cues
+    if not overlap:
+        # The less a candidate looks like a person who has come there, the nearer it must be.
+        likeness = cues.found * cues.score**2 * (1 - cues.fixed / 2) if cues else 1.0
+        if gap > t.REACH * likeness or not body.fresh:
+            return inf
+    arrival = cues.found * cues.score * cues.moved if cues else 0.0
+    unseen = min(now - track.last_seen, t.ID_KEPT_FOR)
+    return gap + t.PER_OVERLAP * (1 - overlap) - arrival + 0.1 * unseen

@@ -16,7 +16,8 @@ from posture_descriptor.events.incidents import Incidents
 from posture_descriptor.events.places import Sight
 from posture_descriptor.events.stance import stance_probabilities
 from posture_descriptor.events.zones import Zones
-from posture_descriptor.people.tracks import ID_KEPT_FOR
+from posture_descriptor.people.thresholds import ID_KEPT_FOR
+from posture_descriptor.postures.doubt import doubted
 from posture_descriptor.postures.model import Model
 from posture_descriptor.postures.smoothing import LabelSmoother
 from posture_descriptor.results import (
@@ -151,13 +152,17 @@ class Classifier:
     ) -> tuple[dict[int, Posture], list[Event]]:
         """By index into the descriptors, without those in ignored zones."""
         postures, events = {}, []
+        error = description.coverage.floor_error if description.coverage else 0.0
         # In one batch, so that the model's weights are read once a frame.
         for index, chances in enumerate(self.model.probabilities(cells) if len(cells) else ()):
             person = description.descriptors[index].person
             track = self._track(person, description.scene, now)
             if any(zone.ignored for zone in track.zones):
                 continue
-            postures[index] = posture = self._posture(person, chances, track)
+            best = self.model.labels[int(chances.argmax())]
+            if error and description.scene.floor_source == 'assumed':
+                chances = doubted(self.model, cells[index], chances, error, person.cylinder.height)
+            postures[index] = posture = self._posture(person, best, chances, track)
             if posture.label not in (UNKNOWN, track.label):
                 change = posture.label, posture.confidence
                 events.append(_event('posture_changed', posture, *change, track.label))
@@ -176,8 +181,7 @@ class Classifier:
         track.zones, track.time = self._zones.around(x, y, track.zones), now
         return track
 
-    def _posture(self, person: Person, chances: Array, track: _Track) -> Posture:
-        frame_label = self.model.labels[int(chances.argmax())]
+    def _posture(self, person: Person, frame_label: str, chances: Array, track: _Track) -> Posture:
         if person.seen and person.point_count < SURE_FROM:
             chances = chances * (person.point_count / SURE_FROM)
         label, confidence = track.smoother.update(chances, track.time)

@@ -1,6 +1,7 @@
 """The first pipeline stage: depth frames in, a descriptor for each person out."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import hypot
 
@@ -20,7 +21,7 @@ from posture_descriptor.people.masked import MaskFinder
 from posture_descriptor.people.measures import top_and_support
 from posture_descriptor.people.segmented import SegmentedFinder
 from posture_descriptor.people.segmenter import floor_in
-from posture_descriptor.people.tracks import Track, Tracker
+from posture_descriptor.people.tracks import State, Track, Tracker
 from posture_descriptor.pipeline.room_state import RoomState
 from posture_descriptor.pipeline.view_monitor import Look, ViewMonitor
 from posture_descriptor.results import Description, Descriptor, Person, Scene
@@ -130,8 +131,10 @@ class Describer:
             self._resets,
             bool(mounting.fixed_frame),
         )
-        bodies = merged([(look.number, look.view, look.pose) for look in looks])
-        descriptors, points = self._follow(bodies, scene, frame, camera_pose, now - before)
+        people = self._track(looks, scene, now)
+        looks = [_only_people(look, people.values()) for look in looks]
+        self._view = looks[0].view if looks[0].view.seeing else self._view
+        descriptors, points = self._follow(people, scene, frame, camera_pose, now - before)
         descriptors.sort(key=lambda item: hypot(*item.person.cylinder.base[:2]))
         coverage = self._monitor.coverage(looks, scene, now)
         self._last = Description(
@@ -173,7 +176,6 @@ class Describer:
             steady = replace(other.frame, stamp_ns=frame.stamp_ns)
             further.append((other, self._finders[other.number].find(steady, floor)))
         first = _with_any_floor(first, further)
-        self._view = first if first.seeing else self._view
         pose = first.floor.camera_pose
         return [
             Look(0, frame, first, pose),
@@ -186,26 +188,36 @@ class Describer:
         self._mask_finder = self._mask_finder or MaskFinder()
         return self._mask_finder.find(frame, floor, mask)
 
+    def _track(self, looks: list[Look], scene: Scene, now: float) -> dict[Track, Body]:
+        bodies = merged([(look.number, look.view, look.pose) for look in looks])
+        centres = [_to_tracking(scene).apply(body.centroid) for body in bodies]
+        people = self._tracker.update(bodies, centres, now)
+        for number, finder in self._finders.items():
+            if isinstance(finder, RoomFinder):
+                finder.trust(self._tracker.trusted(number))
+        return people
+
     def _follow(
-        self, bodies: list[Body], scene: Scene, frame: Frame, camera_pose: Pose, elapsed: float
+        self,
+        people: dict[Track, Body],
+        scene: Scene,
+        frame: Frame,
+        camera_pose: Pose,
+        elapsed: float,
     ) -> tuple[list[Descriptor], dict[int, Array]]:
         now = frame.stamp_ns / 1e9
-        # Tracks live in the fixed frame if there is one, so that the robot's motion is not theirs.
-        to_tracking = scene.floor_pose if scene.fixed else IDENTITY
         to_reported = IDENTITY if scene.fixed else scene.floor_pose
-        centres = [to_tracking.apply(body.centroid) for body in bodies]
-        tracks = self._tracker.update(centres, [body.keys for body in bodies], now)
-        points = {track.id: body.points for track, body in zip(tracks, bodies, strict=True)}
+        points = {track.id: body.points for track, body in people.items()}
 
         described = {}
-        for track, body in zip(tracks, bodies, strict=True):
+        for track, body in people.items():
             track.measure(body.points, elapsed)
             described[track] = self._describe(track, body, to_reported.apply(track.centre))
-        to_camera = (to_tracking @ camera_pose).inverse
+        to_camera = (_to_tracking(scene) @ camera_pose).inverse
         hidden = {
             track: last
             for track, last in self._last_seen.items()
-            if track not in described and now - track.last_seen < PREDICTED_FOR
+            if track.state is State.LOST and now - track.last_seen < PREDICTED_FOR
             and is_hidden(frame, to_camera.apply(track.expected(now)))
         }  # fmt: skip
         self._last_seen = hidden | described
@@ -223,6 +235,17 @@ class Describer:
             track.id, tuple(position.tolist()), top, support, count, body.cut, True, cylinder
         )
         return Descriptor(person, occupancy(body.points.T, cylinder, self.grid))
+
+
+def _to_tracking(scene: Scene) -> Pose:
+    """Tracks live in the fixed frame if there is one, so that the robot's motion is not theirs."""
+    return scene.floor_pose if scene.fixed else IDENTITY
+
+
+def _only_people(look: Look, people: Iterable[Body]) -> Look:
+    """Without the candidates that the tracker has not confirmed."""
+    own = [body.detections[look.number] for body in people if look.number in body.detections]
+    return look._replace(view=replace(look.view, detections=own))
 
 
 def _with_any_floor(first: View, looks: list[tuple[OtherCamera, View]]) -> View:

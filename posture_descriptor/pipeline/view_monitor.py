@@ -79,7 +79,10 @@ class ViewMonitor:
             troubles.append(_obstruction(seeing, scene, heights, unhidden))
         trouble = next(filter(None, troubles), WATCHING)
         signature = signature_of(first.cloud, heights, people)
-        return Coverage(scene.stamp_ns, scene.frame_id, scene.floor_pose, free, signature, trouble)
+        error = first.floor_error if scene.floor_source == 'assumed' else 0.0
+        return Coverage(
+            scene.stamp_ns, scene.frame_id, scene.floor_pose, free, signature, trouble, error
+        )
 
     def _probe(self, look: Look) -> tuple[Array, Array]:
         camera, cloud = look.frame.camera, look.view.cloud

@@ -91,3 +91,19 @@ def test_the_floor_does_not_drift_while_a_camera_keeps_turning():
 def test_a_bare_room_is_not_taken_to_be_upside_down(pitch):
     viewpoint = replace(WALL, position=(0, 0, 1.2), pitch=pitch)
     assert errors(watched(viewpoint=viewpoint, seconds=0.2)[-1], viewpoint)[1] < 1.5
+
+
+@pytest.mark.parametrize(
+    'change', [{'pitch': 18}, {'pitch': 35, 'yaw': 30}, {'position': (1, 1, 1.0), 'pitch': 5}]
+)
+def test_a_floor_in_plain_view_wins_within_two_seconds_of_a_knock(change):
+    knocked = replace(WALL, **change)
+    seen = watched(things=living_room(), viewpoint=lambda t: knocked if t > 1 else WALL, seconds=3)
+    metres, degrees = errors(seen[-1], knocked)
+    assert (seen[-1].scene.floor_source, metres < 0.04, degrees < 1.5) == ('seen', True, True)
+
+
+def test_with_no_floor_in_view_the_walls_and_the_person_tell_the_pose():
+    report = watched(Actor((2.5, 0)).stay(1), things=living_room(), viewpoint=LOOKING_UP)[-1]
+    metres, degrees = errors(report, LOOKING_UP)
+    assert (labels(report), metres < 0.3, degrees < 3) == (['standing'], True, True)

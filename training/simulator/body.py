@@ -68,6 +68,11 @@ class Body:
         self._quirk_sizes = np.zeros_like(self._quirk_sizes)
         return self
 
+    def wear_black(self, *names: str) -> 'Body':
+        """On the limbs whose names start so, such as 'thigh' and 'shin' for trousers."""
+        self._skin = [(n, part._replace(black=n.startswith(names))) for n, part in self._skin]
+        return self
+
     def posed(self, pose: Pose) -> tuple[list[Part], Array]:
         """The surfaces, and the middle of the trunk, with the pelvis at the origin."""
         bones = place_bones(pose, self._shoulders, self._hips)
@@ -92,7 +97,7 @@ class Body:
     def _sized(self, part: Part) -> Part:
         waves, phases = self._quirks
         bend = np.sin(part.vertices @ waves + phases) @ self._quirk_sizes
-        return Part((part.vertices + bend) * self.stature, part.faces, part.owner)
+        return Part((part.vertices + bend) * self.stature, *part[1:])
 
     def _shape_trunk(self, rng: Random, clothes: float) -> Part:
         rings = TRUNK.copy()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from training.simulator import aids, bedding
 from training.simulator.poses import pick
 from training.simulator.shapes import (
     Part,
@@ -126,6 +127,30 @@ def frame(rng: Random) -> list[Part]:
     return parts
 
 
+def apparatus(rng: Random) -> list[Part]:
+    """Columns, struts and housings at any angle: gym gear, a robot's base, a hoist, a pram."""
+    parts, size = [], rng.uniform(0.5, 1.3)
+    for _ in range(rng.integers(2, 7)):
+        start = np.array([*rng.normal(0, 0.25, 2), rng.choice([0, 0, rng.uniform(0, 0.8)])]) * size
+        way = turn('z', rng.uniform(0, 360)) @ turn('y', rng.choice([0, 0, 90, rng.uniform(0, 70)]))
+        length, girth = rng.uniform(0.3, 1.4) * size, rng.uniform(0.15, 0.55) ** 2
+        shape = drum((0, 0, 0), length, girth / 2)
+        if rng.random() < 0.6:
+            sides = (girth, girth * rng.uniform(0.5, 2), length)
+            shape = cushion((0, 0, length / 2), sides, rng.uniform(0.1, 0.6))
+        parts += moved([shape], start, way)
+    return parts
+
+
+def ladder(rng: Random) -> list[Part]:
+    height, half, foot = rng.uniform((1.0, 0.18, 0.3), (2.3, 0.3, 0.6))
+    parts = [
+        rod((x, 1.3 * y, 0), (0, y, height), 0.035) for x in (-foot, foot) for y in (-half, half)
+    ]
+    steps = np.arange(0.27, height, 0.27)
+    return parts + [box((foot * (1 - z / height), 0, z), (0.1, 2.2 * half, 0.03)) for z in steps]
+
+
 def vacuum(rng: Random) -> list[Part]:
     return [drum((0, 0, 0.01), rng.uniform(0.07, 0.1), 0.17), drum((0.05, 0, 0.1), 0.02, 0.04)]
 
@@ -168,5 +193,7 @@ def small_thing(rng: Random) -> list[Part]:
 def floor_thing(rng: Random) -> list[Part]:
     return _any(rng, {
         carton: 3, bag: 2.5, vase: 1.5, laundry: 1, plant: 1.5, lamp: 1, coat_stand: 0.8,
-        machine: 2, frame: 1.2, vacuum: 0.4, pet: 2.5,
+        machine: 2, frame: 1.2, vacuum: 0.4, pet: 2.5, apparatus: 4, ladder: 2,
+        bedding.heap: 1.3, bedding.dropped_clothes: 1.6, aids.wheelchair: 0.7,
+        aids.walking_frame: 0.5,
     })  # fmt: skip

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from posture_descriptor.arrays import Array
-from training.simulator import clutter
+from training.simulator import bedding, clutter
 from training.simulator.shapes import (
     Part,
     Random,
@@ -30,6 +30,8 @@ class Spot(NamedTuple):
     heading: float
     posture: str
     width: float = 0.5
+    at_table: bool = False
+    bed: tuple[float, float] | None = None  # the sides of a bed that a cover may go on, in y
 
 
 @dataclass
@@ -229,6 +231,60 @@ def table(rng: Random) -> Piece:
     return piece
 
 
+def bare_bed(rng: Random) -> Piece:
+    """From a mattress on the floor to a hospital bed. Its cover comes with whoever is in it."""
+    height, length, width = rng.uniform((0.15, 1.85, 0.8), (0.75, 2.1, 1.6))
+    thick = min(height, rng.uniform(0.15, 0.5))
+    parts = [cushion((0, 0, height - thick / 2), (length, width, thick), rng.uniform(0.1, 0.2))]
+    parts += _legs(length, width, height - 0.1, 0.06)
+    if rng.random() < 0.4:
+        parts.append(box((-length / 2, 0, height / 2 + 0.2), (0.05, width, height + 0.4)))
+    if rng.random() < 0.15:
+        parts += [rod((-0.8, y, height + 0.25), (0.4, y, height + 0.25), 0.02)
+                  for y in (-width / 2, width / 2)]  # fmt: skip
+    if rng.random() < 0.65:
+        parts += _pillow(rng, (0.25 - length / 2, 0, height + 0.02), rng.uniform(0, 15))
+    y = rng.uniform(-1, 1) * (width / 2 - 0.4)
+    sides = (-width / 2 - y - 0.03, width / 2 - y + 0.03)
+    return Piece(parts, [Spot(np.array([-0.05, y, height]), 0, 'lying', width, bed=sides)])
+
+
+def left_bedding(rng: Random, spot: Spot) -> list[Part]:
+    """What lies on a bare bed that nobody is in."""
+    kind = rng.random()
+    if kind < 0.4:
+        place = (rng.uniform(-0.1, 0.5), rng.normal(0, 0.1), 0)
+        parts = moved(bedding.heap(rng, 0.85), place, turn('z', rng.normal(0, 40)))
+    else:
+        under = _pillow(rng, (rng.uniform(-0.8, 0.6), 0, 0.05), 0) if kind < 0.6 else []
+        parts = list(bedding.draped(rng, under, rng.uniform(-0.95, 0.3), spot.bed or (-0.4, 0.4)))
+    return moved(parts, spot.position, turn('z', spot.heading))
+
+
+def desk(rng: Random) -> Piece:
+    """A desk or a dining table with its chairs drawn up, and much on it."""
+    height, depth, width = rng.uniform((0.7, 0.6, 1.0), (0.78, 1.2, 2.4))
+    thick = rng.uniform(0.02, 0.08) if rng.random() < 0.8 else rng.uniform(0.2, 0.35)  # a cloth
+    parts = [box((0, 0, height - thick / 2), (depth, width, thick))]
+    parts += _legs(depth * 0.95, width * 0.95, height - 0.02, rng.uniform(0.03, 0.07))
+    if rng.random() < 0.3:
+        parts.append(box((0, 0, 0.45), (0.02, width, rng.uniform(0.4, 0.6))))
+    piece = Piece(parts + _things_on(rng, depth, width, height, 8))
+    office, places = rng.random() < 0.5, int(width / 0.7)
+    for side in (1, -1)[: rng.integers(1, 3)]:
+        for y in (np.arange(places) + 0.5 - places / 2) * width / places:
+            if office and rng.random() < 0.6:
+                way = turn('z', 90 - side * 90 + rng.normal(0, 15))
+                black = rng.random() < 0.3
+                screen = [part._replace(black=black) for part in clutter.screen(rng, 0.5)]
+                piece.parts += moved(screen, (side * 0.05, y, height), way)
+            if rng.random() < 0.8:
+                place = (side * (depth / 2 + rng.uniform(0, 0.25)), y, 0)
+                seat = chair(rng).placed(place, 90 + side * 90 + rng.normal(0, 12))
+                piece.add(Piece(seat.parts, [s._replace(at_table=True) for s in seat.spots]))
+    return piece
+
+
 def cabinet(rng: Random) -> Piece:
     depth, width, height = rng.uniform((0.3, 0.4, 0.4), (0.65, 2.0, 1.1))
     if rng.random() < 0.4:
@@ -271,4 +327,7 @@ def loose(rng: Random) -> Piece:
     return Piece(clutter.floor_thing(rng))
 
 
-MAKERS = {chair: 4, sofa: 2.6, bed: 1.5, table: 3, cabinet: 3, shelves: 1.5, stairs: 0.25, loose: 6}
+MAKERS = {
+    chair: 3.5, sofa: 2.6, bed: 1.3, bare_bed: 1.5, table: 2, desk: 2.6, cabinet: 3, shelves: 1.5,
+    stairs: 0.25, loose: 6.5,
+}  # fmt: skip

@@ -13,8 +13,8 @@ from training.simulator.body import Body
 from training.simulator.figures import Figure
 from training.simulator.render import Mesh, Picture, Viewpoint, render
 from training.simulator.room import Room
-from training.simulator.shapes import FIRST_PERSON, Part, Random, owned, turn, vertices_of
-from training.simulator.snapshots import pinhole
+from training.simulator.shapes import Part, Random, turn, vertices_of
+from training.simulator.snapshots import parts_of, pinhole
 
 SCENES_IN_A_ROOM = 6
 OBSTACLES = (furniture.chair, furniture.sofa, furniture.table, furniture.cabinet)
@@ -40,7 +40,7 @@ def pairs(rng: Random) -> Iterator[Pair]:
             figure = _placed(rng, room, body)
             if figure is None or len(viewpoints := _viewpoints(rng, room, figure.centre)) < 2:
                 continue
-            parts = owned(figure.parts, FIRST_PERSON)
+            parts = parts_of([figure])
             for viewpoint in viewpoints:
                 parts += _obstacle(rng, figure, viewpoint) if rng.random() < IN_THE_WAY else []
             meshes = [room.mesh, Mesh(parts)]

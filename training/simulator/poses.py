@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 from math import asin, cos, degrees, radians, sin
+from typing import TypeVar
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
 from training.simulator.shapes import Random
 from training.simulator.skeleton import ANKLE_HEIGHT, SHIN, THIGH, Pose
+
+T = TypeVar('T')
 
 # Lowest and highest (raise, direction, twist, elbow) of each way to hold an arm.
 ARMS = {
@@ -21,6 +24,8 @@ ARMS = {
     'at_face': ((20, -15, 0, 120), (60, 60, 50, 145)),
     'lap': ((10, -10, 10, 25), (35, 40, 55, 75)),
     'propping': ((15, 110, 0, 0), (45, 175, 30, 20)),
+    'on_table': ((30, -10, 10, 40), (65, 40, 60, 85)),
+    'holding': ((10, 0, 0, 30), (50, 40, 30, 80)),
     'overhead': ((135, -10, -30, 0), (178, 100, 30, 45)),
     'waving': ((105, 10, -25, 45), (140, 90, 0, 85)),
 }
@@ -32,7 +37,7 @@ SEATED_ARMS = {
 }  # fmt: skip
 
 
-def pick(rng: Random, weights: dict[str, float]) -> str:
+def pick(rng: Random, weights: dict[T, float]) -> T:
     totals = np.cumsum(list(weights.values()))
     return list(weights)[np.searchsorted(totals, rng.uniform(0, totals[-1]))]
 
@@ -192,6 +197,18 @@ def sitting(rng: Random, seat: float) -> Pose:
     if rng.random() < 0.12:  # crossed
         legs[0] = _leg(lean, legs[1, 0] - lean + 20, -20, -16)
     return _pose(rng, lean, curl, _arms(rng, SEATED_ARMS), legs)
+
+
+def at_table(rng: Random, seat: float) -> Pose:
+    pose = sitting(rng, seat)
+    pose.arms = _arms(rng, {'on_table': 5, 'at_face': 1.5, 'lap': 1})
+    return pose
+
+
+def holding(rng: Random, pose: Pose) -> Pose:
+    """The same pose with both hands out in front."""
+    pose.arms = _arms(rng, {'holding': 1})
+    return pose
 
 
 def _sitting_on_floor(rng: Random, lean: float, curl: float) -> Pose:

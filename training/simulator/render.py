@@ -11,9 +11,10 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Camera
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.geometry import Pose
-from training.simulator.shapes import Part, Vector, turn, vertices_of
+from training.simulator.shapes import FLOOR, Part, Vector, turn, vertices_of
 
 NEAR = 0.05
+BLACK = 255  # the material that returns no depth
 OPTICAL_AXES = np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]])
 
 
@@ -61,17 +62,29 @@ class Mesh:
         self.vertices = vertices_of(parts)
         self.faces = np.concatenate([part.faces for part in parts])
         self.faces += np.repeat(starts, counts)[:, None]
-        labels = [(part.owner, index % 256) for index, part in enumerate(parts)]
+        labels = [(p.owner, BLACK if p.black else i % BLACK) for i, p in enumerate(parts)]
         self.labels = np.repeat(np.array(labels, np.uint8), counts, 0)
 
 
-def render(meshes: Sequence[Mesh], viewpoint: Viewpoint) -> Picture:
+def render(meshes: Sequence[Mesh], viewpoint: Viewpoint, polished: Array | None = None) -> Picture:
+    """Where the floor is `polished`, a mask of the image, it shows the room's reflection."""
+    picture = _picture(meshes, viewpoint, reflected=False)
+    if polished is None:
+        return picture
+    shines = polished & (picture.owner == FLOOR)
+    depth = np.where(shines, _picture(meshes, viewpoint, reflected=True).depth, picture.depth)
+    return Picture(depth, picture.owner * ~shines, picture.material)
+
+
+def _picture(meshes: Sequence[Mesh], viewpoint: Viewpoint, reflected: bool) -> Picture:
     camera = viewpoint.camera
     nearness = np.zeros((camera.height, camera.width), np.float32)
     labels = np.zeros((2, *nearness.shape), np.uint8)
     for mesh in meshes:
-        projected = viewpoint.from_world(mesh.vertices) @ camera.matrix.T
-        _draw(projected, mesh.faces, mesh.labels, nearness, labels)
+        vertices = mesh.vertices * (1, 1, -1) if reflected else mesh.vertices
+        drawn = mesh.labels[:, 0] != FLOOR if reflected else slice(None)
+        projected = viewpoint.from_world(vertices) @ camera.matrix.T
+        _draw(projected, mesh.faces[drawn], mesh.labels[drawn], nearness, labels)
     depth = np.divide(1, nearness, out=np.zeros_like(nearness), where=nearness > 0)
     return Picture(depth, labels[0], labels[1])
 

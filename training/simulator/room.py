@@ -42,7 +42,7 @@ class Room:
             whole.parts += moved(_wall(rng, length, self.height), middle, turn('z', 90 * side))
         makers, weights = list(furniture.MAKERS), np.array(list(furniture.MAKERS.values()))
         weights *= rng.gamma(1.5, 1, len(weights))  # a bedroom, an office, a store room
-        count = min(30, round(self.size.prod() * rng.uniform(0.1, 0.75)) + 1)
+        count = min(30, round(self.size.prod() * rng.uniform(0.03, 0.7)) + 1)
         for index in rng.choice(len(makers), count, p=weights / weights.sum()):
             whole.add(self._fit(rng, makers[index](rng)))
         self.mesh, self.spots = Mesh(whole.parts), whole.spots

@@ -1,13 +1,13 @@
 """What a real depth sensor does to an exact picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
-from training.simulator.render import Picture
-from training.simulator.shapes import Random, smooth_noise
+from training.simulator.render import BLACK, Picture
+from training.simulator.shapes import FLOOR, Random, smooth_noise
 
 BOX = np.ones((3, 3), np.uint8)
 
@@ -36,9 +36,41 @@ class Sensor:
     blotch_size: float = 2.0
     reach: float = 8.0
     border: float = 0.0  # share of the image lost at its sides
+    floor_loss: float = 0.0  # share of the floor that returns nothing
+    floor_glare: float = 0.0  # sine of the angle under which a floor returns nothing
+    blur: float = 0.0  # pixels over which a filter smooths depth, across outlines too
+    warp: float = 0.0  # spread of slow errors across the image, as a share of depth
+
+    @classmethod
+    def of_any_kind(cls, rng: Random) -> 'Sensor':
+        """Also stereo cameras and phones, and floors that return nothing."""
+        sensor, kind = cls.random(rng), rng.random()
+        if rng.random() < 0.08:
+            sensor = replace(sensor, floor_loss=rng.uniform(0.4, 1.8))
+        if rng.random() < 0.25:
+            sensor = replace(sensor, floor_glare=rng.uniform(0.1, 0.35))
+        if kind < 0.7:
+            return sensor
+        whole = replace(sensor, hiss=0, rim_noise=0, stripes=0, depth_step=0.001, smears=0)
+        if kind < 0.77:  # a clean time-of-flight image
+            return replace(whole, grain=1e-4, ripple=1e-4, window=0, disparity_step=0, baseline=0)
+        whole = replace(whole, outline_loss=0, grazing_loss=0, dark_share=0, disparity_step=0)
+        if kind < 0.92:
+            return replace(
+                whole, fattens=True, ragged=rng.uniform(0.2, 1), blur=rng.uniform(0.3, 1.2),
+                ripple=rng.uniform(0.7, 2.4) ** 2 * 0.001, ripple_size=rng.uniform(2, 6),
+                blotch_loss=sensor.blotch_loss / 4, warp=rng.uniform(0, 0.01), grain=0,
+                baseline=sensor.baseline * rng.integers(2),
+            )  # fmt: skip
+        return replace(
+            whole, grain=0, ripple=2e-4, blur=rng.uniform(0.5, 1.5), warp=rng.uniform(0, 0.025),
+            baseline=0, blotch_loss=0, floor_loss=0, floor_glare=0, reach=20,
+        )  # fmt: skip
 
     @classmethod
     def random(cls, rng: Random) -> 'Sensor':
+        """Structured light or time of flight."""
+
         def sometimes(chance: float, low: float, high: float) -> float:
             return rng.uniform(low, high) if rng.random() < chance else 0.0
 
@@ -71,10 +103,14 @@ class Sensor:
         depth, owner, material = self._roughen_outlines(rng, picture, zoom)
         near, far = cv2.erode(depth, BOX), cv2.dilate(depth, BOX)
         outline = far - near > 0.1 + 0.05 * depth
-        lost = self._holes(rng, depth, outline, focal, zoom)
+        lost = self._holes(rng, depth, outline, owner == FLOOR, focal, zoom)
         darkness = np.random.default_rng(materials).random(256) / max(self.dark_share, 1e-9)
         dark = (2 - 2 * darkness).astype(np.float32)[material]
         lost |= dark > 0.6 + 0.25 * smooth_noise(rng, depth.shape, 3 * zoom).clip(-2, 2)
+        lost |= material == BLACK
+        if self.floor_loss:
+            patches = 0.5 + 0.25 * smooth_noise(rng, depth.shape, 25 * zoom)
+            lost |= (owner == FLOOR) & (patches < self.floor_loss)
 
         if self.window:
             depth = self._rounded(depth)
@@ -87,6 +123,14 @@ class Sensor:
         if self.disparity_step:
             disparity = np.rint(disparity / self.disparity_step) * self.disparity_step
         depth = 1 / np.maximum(disparity, 0.01)
+        if self.blur:
+            kept = (~lost).astype(np.float32)
+            total, weight = (
+                cv2.GaussianBlur(image, (0, 0), self.blur * zoom) for image in (kept / depth, kept)
+            )
+            depth = (weight + 1e-6) / (total + 1e-6)
+        if self.warp:
+            depth *= 1 + self.warp * smooth_noise(rng, depth.shape, 45 * zoom)
         if self.stripes:
             depth *= 1 + self.stripes * smooth_noise(rng, (1, depth.shape[1]), 2 * zoom)
         if self.hiss or self.rim_noise:
@@ -121,7 +165,9 @@ class Sensor:
             *(np.where(moves, new, old) for new, old in zip(shifted, picture, strict=True))
         )
 
-    def _holes(self, rng: Random, depth: Array, outline: Array, focal: float, zoom: float) -> Array:
+    def _holes(
+        self, rng: Random, depth: Array, outline: Array, floor: Array, focal: float, zoom: float
+    ) -> Array:
         height, width = depth.shape
         # Close to uniform between 0 and 1, in blotches.
         chance = 0.5 + 0.5 * np.tanh(0.95 * smooth_noise(rng, depth.shape, self.blotch_size * zoom))
@@ -134,7 +180,11 @@ class Sensor:
             self.grazing_loss * np.clip(slope * depth / 12 - 0.4, 0, 1.3),
         )
         risk += np.maximum(depth - self.reach + 1, 0)
-        lost = (chance < risk) | (depth < 0.35)
+        lost = (
+            (chance < risk)
+            | (depth < 0.35)
+            | (floor & (slope * self.floor_glare > 0.7 + 0.6 * chance))
+        )
         if self.baseline:
             way = slice(None, None, 1 if self.baseline > 0 else -1)
             ranges = np.where(depth > 0, safe, np.inf)  # open sky casts no shadow

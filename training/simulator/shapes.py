@@ -22,6 +22,7 @@ class Part(NamedTuple):
     vertices: Array
     faces: Array
     owner: int = THING
+    black: bool = False  # it returns no depth
 
 
 def turn(axis: str, degrees: float) -> Array:
@@ -35,7 +36,7 @@ def turn(axis: str, degrees: float) -> Array:
 
 def moved(parts: Sequence[Part], offset: Vector, rotation: Array | None = None) -> list[Part]:
     matrix = np.eye(3) if rotation is None else rotation.T
-    return [Part(part.vertices @ matrix + offset, part.faces, part.owner) for part in parts]
+    return [Part(part.vertices @ matrix + offset, *part[1:]) for part in parts]
 
 
 def owned(parts: Sequence[Part], owner: int) -> list[Part]:

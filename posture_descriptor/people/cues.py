@@ -1,0 +1,57 @@
+"""What one pass of the network tells of a candidate."""
+
+import numpy as np
+
+from posture_descriptor.arrays import Array
+from posture_descriptor.floor.plane import Floor
+from posture_descriptor.people.background import BackgroundDifference
+from posture_descriptor.people.candidates import Candidate
+from posture_descriptor.people.detections import Cues
+from posture_descriptor.people.measures import quantiles
+
+SAMPLE = 200
+
+
+def cues_of(
+    found: list[Candidate],
+    difference: BackgroundDifference,
+    person: Array,
+    offsets: Array,
+    floor: Floor,
+    rim: Array,
+) -> list[Cues]:
+    cloud, result, centres = difference.cloud, [], []
+    for candidate in found:
+        pixels = candidate.pixels[:: 1 + len(candidate.pixels) // SAMPLE]
+        optical, scores = cloud.points(pixels), person.take(pixels)
+        points = floor.camera_pose.apply(optical)
+        rows, columns = np.divmod(pixels, cloud.depth.shape[1])
+        votes = optical + offsets[:, rows // 2, columns // 2]
+        known, in_front, changed = (
+            image.take(pixels)
+            for image in (difference.known, difference.in_front, difference.changed)
+        )
+        bottom, top = quantiles(points[2], 0.03, 0.97)
+        centres.append(points.mean(1))
+        result.append(Cues(
+            float(scores.mean()), quantiles(scores, 0.75)[0],
+            candidate.found / len(candidate.pixels),
+            _share(known & in_front), _share(known & ~in_front), _share(changed & known),
+            cloud.area(candidate.pixels) ** 0.5, top, bottom,
+            float(points[:2].var(1).sum()) ** 0.5, float(optical[2, 0]),
+            float(votes.var(1).sum()) ** 0.5,
+            float(rim.take(candidate.pixels).any()), 0.0,
+        ))  # fmt: skip
+    clearances = (
+        min([1.5] + [
+            float(np.linalg.norm(centre - place))
+            for other, place in zip(result, centres, strict=True)
+            if other.size > own.size and other.score > 0.5
+        ])
+        for own, centre in zip(result, centres, strict=True)
+    )  # fmt: skip
+    return [own._replace(clearance=gap) for own, gap in zip(result, clearances, strict=True)]
+
+
+def _share(marked: Array) -> float:
+    return np.count_nonzero(marked) / len(marked)

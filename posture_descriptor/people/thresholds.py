@@ -1,0 +1,31 @@
+"""What decides who is a person, and who is who. The rest is learned."""
+
+# Tracks, by the person score.
+CONFIRMED_FROM, KEPT_FROM = 0.75, 0.2
+# Seconds unseen.
+TENTATIVE_FOR = 0.6
+ID_KEPT_FOR = 4.0
+DOWN_KEPT_FOR = 120.0  # for someone low, who will hardly have walked off
+COASTS_FOR = 0.7  # at the last velocity
+LOW = 1.15  # metres to the top of someone on the floor or a bed
+
+# Association, in metres from where a person is expected.
+REACH = 1.8  # the centre leaps when a chest hides the legs, or in a fall
+PER_OVERLAP = 1.0  # what it is worth that two masks coincide
+BODY_RADIUS = 1.15
+
+# Candidates.
+SMALLEST = 0.03  # square metres
+FAINTEST = 0.4  # the network's mean probability
+SAME = 0.25  # share of the smaller of two masks that one person's have in common
+MOSTLY = 0.6  # share of a mask
+PLAIN = 0.88  # the mean probability from which the network's mask is taken as it is
+
+# Mask propagation.
+SLACK, SPEED, MOST_REACH = 0.12, 2.0, 0.6  # metres, and metres a second that a body part moves
+ABOVE_FLOOR = 0.06
+
+# Seconds between the network's passes. Each is a little under whole frames at the usual rates.
+ALERT, FOLLOWING, AT_REST = 0.09, 0.19, 0.49
+SETTLING = 0.5  # seconds of staying alert in a new view
+NOTICEABLE = 0.04  # square metres of change
