@@ -10,6 +10,8 @@ from posture_descriptor.arrays import Array
 SAMPLE = 1000
 ON_THE_FLOOR = 0.17  # a body on the floor often shows nothing lower than this
 LOWEST_BED_TOP = 0.45  # of someone lying on the lowest furniture
+THICKEST = 0.25  # nobody on the floor is higher than this all along their body
+FULL_LENGTH = 0.35  # the spread of someone who lies in full view
 
 
 def thinned(values: Array) -> Array:
@@ -29,7 +31,8 @@ def top_and_support(points: Array, cut: bool) -> tuple[float, float]:
     if high - low > 1.6 * spread:  # upright
         return top, 0.0 if lowest < ON_THE_FLOOR else nan
     # The tenth part, since an arm or a leg may hang from a bed.
-    if low < ON_THE_FLOOR or high < LOWEST_BED_TOP:
+    is_raised = low > THICKEST and spread > FULL_LENGTH
+    if low < ON_THE_FLOOR or (high < LOWEST_BED_TOP and not is_raised):
         return top, 0.0
     return top, nan if cut and spread < 0.25 else low - 0.05
 
