@@ -53,8 +53,6 @@ class Body:
 
     def overlap(self, keys: frozenset[Key]) -> float:
         """The largest share that it has in common with one of those masks."""
-        if keys & self.keys:
-            return 1.0
         seen = ((self.detections.get(camera), key) for camera, key in keys)
         return max((own.overlaps.get(key, 0.0) for own, key in seen if own), default=0.0)
 

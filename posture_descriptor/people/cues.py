@@ -1,5 +1,8 @@
 """What one pass of the network tells of a candidate."""
 
+from math import dist, hypot
+
+import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
@@ -32,25 +35,29 @@ def cues_of(
             for image in (difference.known, difference.in_front, difference.changed)
         )
         bottom, top = quantiles(points[2], 0.03, 0.97)
-        centres.append(points.mean(1))
+        centres.append([cv2.mean(row)[0] for row in points])
         result.append(Cues(
             float(scores.mean()), quantiles(scores, 0.75)[0],
             candidate.found / len(candidate.pixels),
             _share(known & in_front), _share(known & ~in_front), _share(changed & known),
             cloud.area(candidate.pixels) ** 0.5, top, bottom,
-            float(points[:2].var(1).sum()) ** 0.5, float(optical[2, 0]),
-            float(votes.var(1).sum()) ** 0.5,
+            _spread(points[:2]), float(optical[2, 0]),
+            _spread(votes),
             float(rim.take(candidate.pixels).any()), 0.0,
         ))  # fmt: skip
     clearances = (
         min([1.5] + [
-            float(np.linalg.norm(centre - place))
+            dist(centre, place)
             for other, place in zip(result, centres, strict=True)
             if other.size > own.size and other.score > 0.5
         ])
         for own, centre in zip(result, centres, strict=True)
     )  # fmt: skip
     return [own._replace(clearance=gap) for own, gap in zip(result, clearances, strict=True)]
+
+
+def _spread(points: Array) -> float:
+    return hypot(*(cv2.meanStdDev(row)[1].item() for row in points))
 
 
 def _share(marked: Array) -> float:

@@ -51,8 +51,11 @@ class Detection:
     resumed: bool = False  # was a person before a restart
 
     @classmethod
-    def of(cls, key: Hashable, cloud: Cloud, pixels: Array, rim: Array) -> 'Detection':
-        return cls(key, pixels, cloud.points(pixels), int(rim.take(pixels).sum()) > 2)
+    def of(
+        cls, key: Hashable, cloud: Cloud, pixels: Array, rim: Array, cues: Cues | None = None
+    ) -> 'Detection':
+        cut = bool(np.count_nonzero(rim.take(pixels)) > 2)
+        return cls(key, pixels, cloud.points(pixels), cut, cues, fresh=cues is None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,9 +87,7 @@ class RoomFinder:
         return self._segmenter.view(cloud, given, detections)
 
     def _detection(self, cloud: Cloud, label: int, pixels: Array) -> Detection:
-        key = self._passes, label
-        detection = Detection.of(key, cloud, pixels, self._rim)
-        return replace(detection, cues=self._cues[label], fresh=False)
+        return Detection.of((self._passes, label), cloud, pixels, self._rim, self._cues[label])
 
     def _between_passes(
         self, difference: BackgroundDifference, given: Floor | None, now: float

@@ -114,12 +114,12 @@ class Tracker:
     ) -> dict[Track, int]:
         """The cheapest pairs first, and people before tentative tracks, as in DeepSORT."""
         places = [centre.tolist()[:2] for centre in centres]
-        pairs = []
+        fresh, pairs = [body.fresh for body in bodies], []
         for track in self.tracks:
-            expected = track.expected(now).tolist()[:2]
             for index, body in enumerate(bodies):
-                cost = _cost(track, body, dist(places[index], expected), now)
-                if cost < inf:
+                if not track.keys.isdisjoint(body.keys):  # the same mask, propagated
+                    pairs.append((not track.id, -inf, index, track))
+                elif fresh[index] and (cost := _cost(track, body, places[index], now)) < inf:
                     pairs.append((not track.id, cost, index, track))
         matched: dict[Track, int] = {}
         for *_, index, track in sorted(pairs, key=lambda pair: pair[:2]):
@@ -141,13 +141,14 @@ class Tracker:
         track.keys = body.keys
 
 
-def _cost(track: Track, body: Body, gap: float, now: float) -> float:
+def _cost(track: Track, body: Body, place: list[float], now: float) -> float:
     """In metres; infinite if the body cannot be the track's."""
     overlap, cues = body.overlap(track.keys), body.cues
+    gap = dist(place, track.expected(now).tolist()[:2])
     if not overlap:
         # The less a candidate looks like a person who has come there, the nearer it must be.
         likeness = cues.found * cues.score**2 * (1 - cues.fixed / 2) if cues else 1.0
-        if gap > t.REACH * likeness or not body.fresh:
+        if gap > t.REACH * likeness:
             return inf
     arrival = cues.found * cues.score * cues.moved if cues else 0.0
     unseen = min(now - track.last_seen, t.ID_KEPT_FOR)

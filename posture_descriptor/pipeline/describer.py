@@ -245,6 +245,8 @@ def _to_tracking(scene: Scene) -> Pose:
 def _only_people(look: Look, people: Iterable[Body]) -> Look:
     """Without the candidates that the tracker has not confirmed."""
     own = [body.detections[look.number] for body in people if look.number in body.detections]
+    if len(own) == len(look.view.detections):
+        return look
     return look._replace(view=replace(look.view, detections=own))
 
 
