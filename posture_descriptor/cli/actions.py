@@ -93,4 +93,6 @@ def _named(
             f'{path}: no action is found: the person keeps still, does something else, or moves '
             f'for more than {LONGEST_ACTION} s without a pause'
         )
+    elif not spotted:
+        row['note'] = f'{path}: {row["label"]} is the nearest action, but not near enough to count'
     return row, performance if options.picture else None

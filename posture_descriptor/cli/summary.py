@@ -45,9 +45,15 @@ def main(options: argparse.Namespace) -> None:
 def _summarised(options: argparse.Namespace, model: Model, path: str) -> Row:
     summary, ids = Summary(options.person), set()
     episodes: list[Episode] = []
+    alarms: list[Row] = []
     for step in played(options, model, path):
         if step.report:
             episodes += summary.add(step.report)
+            alarms += [
+                {'name': event.type, 'person_id': event.person_id, 'start': step.report.time}
+                for event in step.report.events
+                if event.type in ('fall', 'on_floor') and options.person in (None, event.person_id)
+            ]
             ids |= {posture.person.id for posture in step.report.postures}
     if options.person not in (None, *ids):
         others = f'only {", ".join(map(str, sorted(ids)))}' if ids else 'nor anybody else'
@@ -61,6 +67,7 @@ def _summarised(options: argparse.Namespace, model: Model, path: str) -> Row:
         'seconds': dict(sorted(totals.seconds.items(), key=lambda item: -item[1])),
         'empty': totals.empty,
         'unseen': totals.unseen,
+        'alarms': alarms,
         'zones': {z: {name: s for (own, name), s in zones.items() if own == z} for z, _ in zones},
         'bouts': [_span(e, 'person_id', 'label') for e in episodes if isinstance(e, Bout)],
         'distance': totals.distance,
@@ -91,7 +98,7 @@ def _cells(row: Row) -> Iterator[Row]:
         for name, time in seconds.items():
             measure = 'posture' if zone is None else 'zone'
             yield {'measure': measure, 'name': name, 'zone': zone, 'seconds': time}
-    for key in ('bouts', 'walks', 'sit_to_stand', 'stand_to_sit', 'tests'):
+    for key in ('alarms', 'bouts', 'walks', 'sit_to_stand', 'stand_to_sit', 'tests'):
         for item in row[key]:
             cell = {'name' if name == 'label' else name: value for name, value in item.items()}
             yield {'measure': key.removesuffix('s'), **cell}
@@ -106,6 +113,7 @@ def _text(row: Row) -> str:
         lines.append(('bouts of sitting', f'{len(sat)}, the longest {max(sat):.1f} s'))
     if row['walks']:
         lines.append(('walking', f'{row["distance"]:.1f} m at {row["speed"]:.2f} m/s'))
+    lines += [(alarm['name'].upper(), f'at {alarm["start"]:.1f} s') for alarm in row['alarms']]
     rises = row['sit_to_stand']
     lines.append(('rises from a seat', str(len(rises))))
     lines += [(f'  at {r["start"]:.1f} s', f'{r["seconds"]:.1f} s') for r in rises[:MOST_LISTED]]

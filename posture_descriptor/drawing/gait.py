@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import fill
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -18,7 +19,8 @@ def draw_gait(named: Sequence[tuple[str, Gait | str]], path: str | Path) -> None
     figure = Figure((12, 3.2 * len(named)), constrained_layout=True)
     parts = figure.subfigures(len(named), squeeze=False)[:, 0]
     for (name, gait), part in zip(named, parts, strict=True):
-        part.suptitle(literal(f'{name}: {gait if isinstance(gait, str) else gait.summary}'))
+        title = f'{name}: {gait if isinstance(gait, str) else gait.summary}'
+        part.suptitle(literal(fill(title, 130)))
         if not isinstance(gait, str):
             panels = part.subplots(1, 3, gridspec_kw={'width_ratios': (2, 1, 1)})
             for draw, axes in zip((_strikes, _footprints, _lengths), panels, strict=True):
@@ -56,4 +58,5 @@ def _lengths(axes: Axes, gait: Gait) -> None:
         if mean := gait.figures.get(f'{side}_length'):
             axes.errorbar(place + 0.1, mean.value, mean.margin, fmt='o', color=colour, capsize=4)
     axes.set(xlim=(-0.5, 1.5), xticks=(0, 1), xticklabels=list(COLOURS))
+    axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
     axes.set_ylabel('step length and 95% interval, m')

@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import inf
 from pathlib import Path
 from threading import Event as Flag
 from threading import Lock, Thread
@@ -25,7 +26,7 @@ from posture_descriptor.settings import HomeSettings
 
 ONLINE, OFFLINE = 'online', 'offline'
 RETRY_AFTER = 1.0  # seconds
-LONGEST_GOODBYE = 2.0  # seconds
+LONGEST_GOODBYE, ECHO_WITHIN = 2.0, 3.0  # seconds
 
 # Both are asked for ten times a second, and seldom change.
 _discovery = lru_cache(8)(discovery)
@@ -151,6 +152,7 @@ class Bridge:
         self.connected, self.problem, self._published = True, '', {}
         self._log.info(f'connected to {broker}; publishing {device.topic("#")}')
         closing, repeated_at = False, time.monotonic()
+        echo_due = repeated_at + ECHO_WITHIN
         while not closing:
             # One more round sends what came just before.
             closing = self._closing.is_set() or broker is not self._broker
@@ -164,6 +166,17 @@ class Bridge:
             self._publish_changes(connection)
             self._send_events(connection)
             messages = connection.receive()
+            # A broker confirms even what its access rules make it drop, so listen for our own word.
+            if any(m.topic == device.topic('memory') and not m.retain for m in messages):
+                echo_due = inf
+                if broker is self._broker:
+                    self.connected, self.problem = True, ''
+            elif time.monotonic() > echo_due:
+                self.connected = False
+                self.problem = (
+                    f'{broker} does not pass on our messages: let this user read and write '
+                    f'{device.topic("#")}, and restart'
+                )
 
     def _handle(self, message: MQTTMessage) -> None:
         ledger, word = self._store.ledger, message.payload.strip().lower()

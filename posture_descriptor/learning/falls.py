@@ -14,7 +14,7 @@ from posture_descriptor.pipeline.playback import Step
 from posture_descriptor.storage.spreadsheet import read_cells, whole_number
 
 FRAMES = 'leaves_upright', 'first_lying'
-COLUMNS = {name.replace('_', ' '): name for name in ('recording', 'fall', *FRAMES)}
+COLUMNS = {name.replace('_', ' '): name for name in ('recording', 'fall', 'start', 'end', *FRAMES)}
 REQUIRED = 'recording', 'fall'
 ANSWERS = {'1': True, 'yes': True, 'true': True, '0': False, 'no': False, 'false': False}
 EARLY, LATE = 2.0, 10.0  # seconds before a fall's first frame and after its last that catch it
@@ -57,6 +57,8 @@ def read_falls(path: Path) -> list[list[FallRow]]:
         try:
             recording = existing(path.parent, cell(cells, 'recording', str))
             leaves, lies = (cell(cells, n, whole_number) if n in cells else None for n in FRAMES)
+            if leaves is None and lies is None and {'start', 'end'} & set(cells):
+                raise InputError("give a fall's time as the frames leaves_upright and first_lying")
             row = FallRow(recording, cell(cells, 'fall', _answer), leaves, lies, source)
         except InputError as error:
             raise InputError(f'{source}: {error}') from error

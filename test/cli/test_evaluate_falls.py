@@ -61,3 +61,12 @@ def test_no_output_replaces_a_table_of_falls(evaluate, capsys):
         evaluate(HEADER + 'c.npz,0,,', '--out', 'scores.csv')
     assert main(['run', 'c.npz', '--out', 'falls.csv']) == 1
     assert 'a table of falls' in capsys.readouterr().err
+
+
+def test_times_in_a_label_tables_columns_are_not_passed_over(evaluate):
+    assert 'first_lying' in evaluate('recording,fall,start,end\na.npz,1,100,120\n', fails=True)
+
+
+def test_a_summary_names_the_fall(evaluate, capsys):
+    assert main(['summary', 'a.npz']) == 0
+    assert 'FALL' in capsys.readouterr().out

@@ -102,3 +102,11 @@ def test_closing_does_not_hang_on_a_broker_that_never_answers(start):
             began = time.monotonic()
             bridge.close()
             assert time.monotonic() - began < 5  # when `ros2 launch` loses patience
+
+
+def test_a_broker_that_drops_our_messages_is_named(stopped_broker, start, tmp_path):
+    (tmp_path / 'acl').write_text('topic read #\n')
+    stopped_broker.start('allow_anonymous true', f'acl_file {tmp_path / "acl"}')
+    bridge = start()
+    assert until(lambda: 'does not pass on our messages' in bridge.problem)
+    assert not bridge.connected

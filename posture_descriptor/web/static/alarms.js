@@ -5,14 +5,16 @@ import {$, ask, fill, html, repeat, showPicture} from './common.js';
 const TITLES = {fall: 'Fall', on_floor: 'Someone on the floor'};
 let ringing = [], alarms = [], chosen = null, playing = true, shown = '';
 
-const titleOf = alarm => alarm.id.startsWith('test-') ? 'Test alarm' : TITLES[alarm.event_type];
+const isTest = alarm => alarm.id.startsWith('test-');
+const titleOf = alarm => isTest(alarm) ? 'Test alarm' : TITLES[alarm.event_type];
 const timeOf = alarm => new Date(alarm.received).toLocaleString([], {month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit'});
 const current = () => alarms.find(alarm => alarm.id === chosen);
 
 export function update(state) {
   ringing = state.alarms;
   $('ringing').hidden = !ringing.length;
-  const last = ringing.at(-1), more = ringing.length > 1 ? `, ${ringing.length - 1} more` : '';
+  const last = ringing.findLast(alarm => !isTest(alarm)) ?? ringing.at(-1);
+  const more = ringing.length > 1 ? `, ${ringing.length - 1} more` : '';
   if (last) fill($('ringing-text'), ringing, () => [titleOf(last), html('small', {}, timeOf(last) + more)]);
 }
 

@@ -29,13 +29,15 @@ function showView() {
   OPENERS[view]();
 }
 
-function showStatus({status, advice, people}) {
+function showStatus({status, advice, people, zones = []}) {
   const watching = status === 'watching', tone = watching ? 'good' : 'bad';
   $('pill').textContent = watching ? 'Watching' : 'Not watching';
   $('pill').className = `pill ${tone}`;
   $('status').className = tone;
   $('status-title').textContent = TITLES[status];
-  $('status-advice').textContent = sentence(advice) || 'A fall on the green floor would raise the alarm now.';
+  const exempt = zones.filter(zone => zone.kind !== 'ordinary').map(zone => zone.name).join(', ');
+  $('status-advice').textContent = sentence(advice)
+    || `A fall on the green floor would raise the alarm now${exempt ? `, except in: ${exempt}` : ''}.`;
   $('no-picture').hidden = !['no_data', 'lost'].includes(status);
   $('no-picture').textContent = TITLES[status];
   const nobody = watching ? 'Nobody' : 'Not known';
@@ -54,8 +56,9 @@ async function refresh() {
   if (!state) return;
   document.title = `${state.alarms.length ? 'Alarm: ' : ''}${state.name}`;
   $('name').textContent = state.name;
-  $('disk').hidden = !state.disk_problem;
-  $('disk').textContent = sentence(state.disk_problem);
+  const problems = [view === 'connect' ? '' : state.broker_problem, state.disk_problem].filter(Boolean);
+  $('problems').hidden = !problems.length;
+  $('problems').textContent = problems.map(sentence).join(' ');
   if (state.view) $('stage').style.aspectRatio = state.view.join(' / ');
   zones.update(state);
   alarms.update(state);
