@@ -1,4 +1,4 @@
-"""Fits the small classifiers of `people`."""
+"""From scikit-learn's perceptrons to ours."""
 
 import sys
 
@@ -7,6 +7,16 @@ from sklearn.neural_network import MLPClassifier
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.people.perceptron import Perceptron
+from posture_descriptor.postures.model import Layer
+
+
+def layers_of(network: MLPClassifier, mean: Array, scale: Array) -> tuple[Layer, ...]:
+    """For plain inputs, of a network that was fitted to `(inputs - mean) * scale`."""
+    weights, biases = list(network.coefs_), list(network.intercepts_)
+    biases[0], weights[0] = biases[0] - (mean * scale) @ weights[0], scale[:, None] * weights[0]
+    # Subnormal weights, which decay leaves behind, slow a CPU down a hundredfold.
+    weights = [np.where(np.abs(w) < 1e-9, 0, w).astype(np.float32) for w in weights]
+    return tuple(map(Layer, weights, biases, ['relu'] * (len(weights) - 1) + ['identity']))
 
 
 def fit(features: Array, truth: Array, width: int, decay: float, seed: int) -> Perceptron:

@@ -15,7 +15,8 @@ from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Cylinder
 from posture_descriptor.postures.features import Features
 from posture_descriptor.postures.heading import BINS, GRID, SHIPPED, close_occupancy
-from posture_descriptor.postures.model import Layer, Model
+from posture_descriptor.postures.model import Model
+from training.perceptrons import layers_of
 from training.simulator import poses
 from training.simulator.body import Body
 from training.simulator.figures import put_down
@@ -82,11 +83,8 @@ def fit(rng: Random, cells: Array, turns: Array) -> Model:
         # Rounded at random, so that the mean of the directions is the true one.
         bins = np.floor(turns * BINS + rng.random(len(turns))).astype(int) % BINS
         network.partial_fit(inputs, bins, classes=range(BINS))
-    weights, biases = list(network.coefs_), list(network.intercepts_)
-    biases[0], weights[0] = biases[0] - (mean * scale) @ weights[0], scale[:, None] * weights[0]
-    weights = [np.where(np.abs(w) < 1e-9, 0, w).astype(np.float32) for w in weights]
-    layers = map(Layer, weights, biases, ['relu'] * len(HIDDEN) + ['identity'])
-    return Model(GRID, tuple(str(360 * n // BINS) for n in range(BINS)), FEATURES, tuple(layers))
+    layers = layers_of(network, mean, scale)
+    return Model(GRID, tuple(str(360 * n // BINS) for n in range(BINS)), FEATURES, layers)
 
 
 def main() -> None:

@@ -10,7 +10,8 @@ from sklearn.neural_network import MLPClassifier
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.postures.features import Features
-from posture_descriptor.postures.model import SHIPPED, Layer, Model
+from posture_descriptor.postures.model import SHIPPED, Model
+from training.perceptrons import layers_of
 from training.posture_examples import (
     LABELS,
     cut_out,
@@ -61,12 +62,7 @@ def fit(
             1, 1.5 * (1 - (epoch + 1.5) / EPOCHS) + 0.02
         )
         print(f'epoch {epoch + 1}: loss {network.loss_:.3f}', file=sys.stderr)
-    weights, biases = list(network.coefs_), list(network.intercepts_)
-    biases[0], weights[0] = biases[0] - (mean * scale) @ weights[0], scale[:, None] * weights[0]
-    # Subnormal weights, which decay leaves behind, slow a CPU down a hundredfold.
-    weights = [np.where(np.abs(w) < 1e-9, 0, w).astype(np.float32) for w in weights]
-    activations = ['relu'] * len(hidden) + ['identity']
-    return Model(GRID, names, FEATURES, tuple(map(Layer, weights, biases, activations)))
+    return Model(GRID, names, FEATURES, layers_of(network, mean, scale))
 
 
 def main() -> None:
