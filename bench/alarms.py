@@ -18,25 +18,30 @@ def played(stage: Stage, rest: float) -> Iterator[Report]:
         yield classifier.classify(describer.describe(frame, mounting))
 
 
-def events_of(scenario: Callable[[Stage], None], seed: int) -> list[str]:
-    """A scene ends early once its script is over and on_floor has come, or nobody is left."""
+def events_of(scenario: Callable[[Stage], None], seed: int) -> tuple[list[str], bool]:
+    """And whether the floor was known at the end.
+
+    A scene ends early once its script is over and on_floor has come, or nobody is left.
+    """
     stage, events = staged(scenario, seed), []
     for report in played(stage, LONGEST_WAIT):
         events += [event.type for event in report.events if event.type != 'posture_changed']
         is_settled = 'on_floor' in events or not (report.postures or report.incidents)
         if is_settled and report.time > stage.duration + 15:
             break
-    return events
+    return events, report.scene.floor_source != 'assumed'
 
 
 def scenes(seeds: range) -> Iterator[str]:
     for scenario in (*MUST_ALARM, *MUST_NOT_ALARM):
-        results = {seed: events_of(scenario, seed) for seed in seeds}
+        outcomes = {seed: events_of(scenario, seed) for seed in seeds}
+        results = {seed: events for seed, (events, _) in outcomes.items()}
         if scenario in MUST_ALARM:
             wrong = [s for s, events in results.items() if not events or 'recovered' in events]
             recovered = sum('recovered' in events for events in results.values())
             falls = sum('fall' in events for events in results.values())
             outcome = f'alarmed ({falls} by fall; {recovered} with a false recovered)'
+            outcome += f', {sum(not outcomes[seed][1] for seed in wrong)} said floor_unknown'
         else:
             wrong, outcome = [seed for seed, events in results.items() if events], 'stayed quiet'
         right = len(seeds) - len(wrong)

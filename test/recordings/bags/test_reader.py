@@ -74,7 +74,7 @@ def test_several_cameras_are_listed_and_can_be_chosen(bag):
         (images('/ir/image'), 'no depth topic, only /ir/image'),
         (driven(FRAMES, f'{DEPTH}/compressed', encode=JPEG), f'topic {DEPTH}/compressedDepth'),
         (images(DEPTH), 'no camera_info .* give --camera-info FILE'),
-        ([*images(DEPTH), entry(INFO, info(CAMERA, k=[0] * 9))], 'not calibrated'),
+        ([*images(DEPTH), entry(INFO, info(CAMERA, k=[0] * 9, p=[0] * 12))], 'not calibrated'),
         ([*images(DEPTH), entry(INFO, info(replace(CAMERA, height=20)))], '64x48 .* 64x20'),
     ],
 )
