@@ -22,7 +22,7 @@ FIRST_SEED = 5000  # training uses none of these rooms
 APART = 0.5  # metres that people who cross keep between them
 
 
-def filmed(
+def rendered(
     stage: Stage, scene: object, moves_for: float, rest: float, fps: float = 8
 ) -> Iterator[Frame]:
     """`scene` gives the people and the things at a time. At rest there are two frames a second."""
@@ -48,7 +48,9 @@ def dropped_coat(seed: int) -> Iterator[Frame]:
     coat = moved(bedding.dropped_clothes(rng), place, turn('z', rng.uniform(0, 360)))
     drop = falling(coat, actor.duration)
     actor.stay(0.7).walk_to((0.3, rng.choice([-2.2, 2.2])), 1.4)
-    return filmed(stage, lambda time: ([actor.figure(time)], drop(time)), actor.duration + 0.5, 35)
+    return rendered(
+        stage, lambda time: ([actor.figure(time)], drop(time)), actor.duration + 0.5, 35
+    )
 
 
 def wheelchair(seed: int) -> tuple[Iterator[Frame], float]:
@@ -68,7 +70,7 @@ def wheelchair(seed: int) -> tuple[Iterator[Frame], float]:
         place = seat * (1, 1, 0) - way[:, 0] * (1 - share**2 * (3 - 2 * share))
         return [actor.figure(time)], moved(chair, place, way)
 
-    return filmed(stage, scene, actor.duration + 2, 35), falls_at
+    return rendered(stage, scene, actor.duration + 2, 35), falls_at
 
 
 def night(seed: int) -> tuple[Iterator[Frame], float]:
@@ -87,7 +89,7 @@ def night(seed: int) -> tuple[Iterator[Frame], float]:
         is_asleep = lies_at + 0.5 < time < rises_at
         return [asleep if is_asleep else actor.figure(time)], left if time >= rises_at else []
 
-    return filmed(stage, scene, actor.duration + 0.5, 6, 4), rises_at
+    return rendered(stage, scene, actor.duration + 0.5, 6, 4), rises_at
 
 
 def crowd(seed: int) -> tuple[list[Frame], list[list[np.ndarray]]]:
@@ -114,7 +116,7 @@ def crowd(seed: int) -> tuple[list[Frame], list[list[np.ndarray]]]:
         truth.append([stage.viewpoint.from_world(one.centre) for one in people])
         return people, []
 
-    return list(filmed(stage, scene, actors[0].duration, 0, 10)), truth
+    return list(rendered(stage, scene, actors[0].duration, 0, 10)), truth
 
 
 def identity_switches(seen: list[Report], truth: list[list[np.ndarray]]) -> int:

@@ -20,7 +20,7 @@ UNSUPPORTED, AFTER_A_PLUNGE = 0.15, 12.0
 # Seconds.
 SMOOTHED_OVER, MOST_SMOOTHED = 0.2, 3.0  # the second once they keep their height
 SETTLED_AFTER, PLAIN_AFTER, SQUATS_FOR = 0.35, 1.8, 7.0
-VANISHES_IN, ROLLS_IN, LANDS_IN, AREA_FADES_IN = 0.5, 1.5, 1.5, 5.0
+VANISHES_IN, ROLLS_IN, LANDS_IN = 0.5, 1.5, 1.5
 # Shares of stature: heights of the top, and changes in it.
 UPRIGHT, SEATED_TOP, LOW, FLAT = 0.85, 0.66, 0.62, 0.3
 MOVED, VANISHED, LOWEST_CENTROID = 0.06, 0.2, 0.035
@@ -50,8 +50,8 @@ class Body:
         self._chances: Array | None = None
         self._level = 0.0, now  # the top that they have kept, and since when
         self._whole: _Outline | None = None  # before they went down, or the image's edge cut them
-        self._area = 0.0  # the most that showed of them in their last seconds up
-        self._was_on_a_bed_at = -inf
+        self._was_on_a_bed_at = self._stood_at_the_edge_at = -inf
+        self._behind: Array | None = None  # where they were about VANISHES_IN ago
         self._plunged_at: float | None = None  # and low ever since
 
     @property
@@ -88,9 +88,11 @@ class Body:
         xy = (person.position if scene.fixed else person.cylinder.base)[:2]
         self.place = sight.place(np.array(xy))
         elapsed, self.seen_at = now - self.seen_at, now
+        behind = self.place.xy if self._behind is None else self._behind
+        self._behind = self.place.xy + (behind - self.place.xy) * exp(-elapsed / VANISHES_IN)
+        if person.cut and self.top > UPRIGHT:
+            self._stood_at_the_edge_at = now
         areas = cells.sum((1, 2)) * person.point_count * (hypot(*person.cylinder.base[:2]) ** 2 + 1)
-        if self.is_up:
-            self._area = max(float(areas.sum()), self._area * exp(-elapsed / AREA_FADES_IN))
         if self._is_only_cut_off(areas, sight):
             return
         if abs(self.top - self._level[0]) > MOVED:
@@ -106,7 +108,7 @@ class Body:
         # On stairs they sink into the floor.
         if self._plunged_at is not None and not self.has_fallen and self.centroid > LOWEST_CENTROID:
             # Anything less than a body that plainly lies there may be on its way to a bed.
-            is_well_seen = areas.sum() > WELL_SEEN * self._area
+            is_well_seen = not self._whole or areas.sum() > WELL_SEEN * self._whole.areas.sum()
             is_plain = is_well_seen and self.top < FLAT + MOVED * 2 and self.is_down
             self.has_fallen = bool(is_plain or self._down_for >= PLAIN_AFTER)
 
@@ -115,7 +117,7 @@ class Body:
         the place, the space that they filled is seen to be free, and the floor is hidden."""
         if not (sight.can_locate(self.place) and sight.hides_the_floor(self.place)):
             return False
-        if self.is_upright and self.posture.person.cut:  # they left by the image's edge
+        if self._has_walked_out(sight):
             return False
         if not self.is_up and self._plunged_at is not None and not self.is_below_the_floor:
             return True
@@ -124,6 +126,12 @@ class Body:
             return lately(ROLLS_IN) > max(self.top + MOVED, lowest_seen)
         # Someone on a seat would still show.
         return lowest_seen < min(SEATED_TOP, lately(VANISHES_IN) - VANISHED)
+
+    def _has_walked_out(self, sight: Sight) -> bool:
+        """The side of a tilted camera's view takes the head first, which looks like sinking."""
+        if self._behind is None or self._stood_at_the_edge_at < self.seen_at - VANISHES_IN - 0.05:
+            return False
+        return sight.lowest_seen(sight.place(2 * self.place.xy - self._behind)) == inf
 
     def _is_only_cut_off(self, areas: Array, sight: Sight) -> bool:
         """A camera that moves past someone seated is left with their legs, which look like someone
@@ -149,6 +157,7 @@ class Body:
             return np.asarray(np.eye(len(STANCES))[LYING])
         if not self.has_fallen and (support >= ON_A_BED or (isnan(support) and self.top > LOW)):
             weights[PROPPED] = UNSUPPORTED
+            weights[LYING] = UNSUPPORTED if support >= ON_A_BED else 1
         elif self._plunged_at is not None and now - self._plunged_at > SQUATS_FOR:
             weights[PROPPED] = AFTER_A_PLUNGE if self.top < LOW else 1
         return np.asarray(chances * weights / (chances @ weights))

@@ -191,6 +191,12 @@ def test_walking_out_of_the_image_behind_a_sofa_is_no_fall():
     assert alarms(reports(held(rendered(actor, things=long_sofa, fps=4), 9))) == {}
 
 
+@pytest.mark.parametrize('side', [-1, 1])
+def test_nor_is_walking_out_close_past_a_tilted_camera(side):
+    actor = Actor((3, 0), heading=150 * side).stay(1.5).walk_to((0.3, 2.2 * side), 1.4).stay(0.5)
+    assert alarms(reports(held(rendered(actor, fps=8), 9))) == {}
+
+
 def test_new_settings_restart_no_timer_and_a_resting_zone_ends_it():
     model, frames = shipped_model(), held(a_fall(), 3)
     describer, classifier = Describer(model.grid), Classifier(model)
