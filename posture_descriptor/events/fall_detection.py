@@ -15,8 +15,8 @@ BLIND = FallDetection(
 )
 FLOOR_UNKNOWN = FallDetection(
     'floor_unknown',
-    'no floor is in view, so falls cannot be judged: tilt the camera down, '
-    'or set camera_height and camera_pitch, or base_frame',
+    'no floor is in view, or it gives no depth, so falls cannot be judged: tilt the camera down, '
+    'or measure and set camera_height and camera_pitch, or set base_frame',
 )
 NO_DATA = FallDetection(
     'no_data', 'no usable depth arrives: check the camera, its cable and its driver, then the log'

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from heapq import heappush, heappushpop
 
 from posture_descriptor.pipeline.playback import Step
-from posture_descriptor.results import UNKNOWN, Report
+from posture_descriptor.results import UNKNOWN, Incident, Report
 
 MOST_LINES = 15  # of postures, of alarms and of actions, each
 LONGEST_GAP = 1.0  # seconds unseen or unsure that do not end a posture
@@ -40,6 +40,7 @@ class Timeline:
         self._recording = recording
         self._frames = self._most_people = 0
         self._time = 0.0
+        self._incidents: tuple[Incident, ...] = ()
         self._statuses: Counter[str] = Counter()
         self._advice: dict[str, str] = {}
         self._open: dict[tuple[int, int], _Line] = {}
@@ -52,6 +53,7 @@ class Timeline:
         if result.report is None:
             return
         step, self._time = result.report.time - self._time, result.report.time
+        self._incidents = result.report.incidents
         self._most_people = max(self._most_people, len(result.report.postures))
         self._follow(result.report, LONGEST_GAP + step)
         for event in result.report.events:
@@ -78,6 +80,12 @@ class Timeline:
             rows.append(f'{f"{line.start:.1f} {until}".strip():>18} s  {line.text}')
         if left_out := sum(kept.left_out for kept in lists):
             rows.append(f'{"":22}and {left_out} more')
+        if self._most_people and not self._postures.lines:
+            rows.append('every posture is unknown')
+        rows += [
+            f'at the end, somebody has been on the floor for {incident.seconds:.0f} s'
+            for incident in self._incidents
+        ]
         for status, count in self._statuses.most_common():
             advice = self._advice[status]
             rows.append(f'fall_detection is {status} in {count} frames{advice and ": "}{advice}')

@@ -38,6 +38,10 @@ def test_who_did_what_when():
     ]
 
 
+def test_someone_whose_posture_is_never_known_is_not_passed_over():
+    assert 'every posture is unknown' in lines(['unknown'] * 5)
+
+
 def test_an_absence_ends_a_posture():
     assert len(lines(['sitting'] * 5 + [None] * 30 + ['sitting'] * 5)) == 4
 
