@@ -19,11 +19,12 @@ DOWN_FROM, UP_FROM = 0.6, 0.35  # probability of being down
 UNSUPPORTED, AFTER_A_PLUNGE = 0.15, 12.0
 # Seconds.
 SMOOTHED_OVER, MOST_SMOOTHED = 0.2, 3.0  # the second once they keep their height
-SETTLED_AFTER, PLAIN_AFTER, SQUATS_FOR = 0.35, 1.8, 7.0
+SETTLED_AFTER, PLAIN_AFTER, UNSUPPORTED_AFTER, SQUATS_FOR = 0.35, 1.8, 3.5, 7.0
 VANISHES_IN, ROLLS_IN, LANDS_IN = 0.5, 1.5, 1.5
 # Shares of stature: heights of the top, and changes in it.
 UPRIGHT, SEATED_TOP, LOW, FLAT = 0.85, 0.66, 0.62, 0.3
 MOVED, VANISHED, LOWEST_CENTROID = 0.06, 0.2, 0.035
+FAINT = 40  # points, with which the tracker loses even someone who stands in the open
 ON_A_BED = 0.2  # metres of support
 CUT_OFF, WELL_SEEN = 1.3, 0.3  # times the area that they had while up
 
@@ -110,14 +111,18 @@ class Body:
             # Anything less than a body that plainly lies there may be on its way to a bed.
             is_well_seen = not self._whole or areas.sum() > WELL_SEEN * self._whole.areas.sum()
             is_plain = is_well_seen and self.top < FLAT + MOVED * 2 and self.is_down
-            self.has_fallen = bool(is_plain or self._down_for >= PLAIN_AFTER)
+            if person.support_height == 0:
+                self.has_fallen = bool(is_plain or self._down_for >= PLAIN_AFTER)
+            else:
+                self.has_fallen = self._down_for >= UNSUPPORTED_AFTER
 
     def dropped_out_of_sight(self, sight: Sight) -> bool:
         """For someone who is gone: whether the only way that they can have gone is down. All round
         the place, the space that they filled is seen to be free, and the floor is hidden."""
         if not (sight.can_locate(self.place) and sight.hides_the_floor(self.place)):
             return False
-        if self._has_walked_out(sight):
+        has_faded = self.is_upright and self.posture.person.point_count < FAINT
+        if has_faded or self._has_walked_out(sight):
             return False
         if not self.is_up and self._plunged_at is not None and not self.is_below_the_floor:
             return True

@@ -16,6 +16,7 @@ LAIN_FOR, CONFIRMED_AFTER, GLIMPSE_KEPT_FOR = 1.5, 2.0, 4.0
 GLIMPSES_ADD_UP = 20.0  # for someone first seen down, who may be found only now and then
 LOST_FOR = 600.0  # after which an alarmed place that cannot be located any more is given up
 PATIENCE = 4  # times on_floor_after, for someone who only sat or knelt down
+ON_THE_SPOT = 0.5  # metres
 RISE = 0.12  # share of stature that someone who fell must gain to be on a seat
 
 
@@ -62,7 +63,7 @@ class OpenIncident:
             self._observe_the_place(moment)
             return
         self.unseen_for = self.missed_for = self.empty_for = 0.0
-        has_gained = self.facts.cause != 'fall' or body.top > self.lowest_top + RISE
+        has_gained = 'fall' not in self.facts.raised or body.top > self.lowest_top + RISE
         self.is_rising, self.was_upright = body.is_up and has_gained, body.is_upright
         if self.is_rising:
             needed = UPRIGHT_FOR if body.is_upright else RISEN_FOR
@@ -78,6 +79,8 @@ class OpenIncident:
         if self.facts.raised:
             is_lost = self.unseen_for > LOST_FOR and not moment.sight.can_locate(self.place)
             return is_lost and 'on_floor' in self.facts.raised
+        if self.down_for < CONFIRMED_AFTER and self._is_attended(moment):
+            return True
         body = self._body(moment)
         kept_for = GLIMPSE_KEPT_FOR if self.came_down else GLIMPSES_ADD_UP
         return (
@@ -113,6 +116,14 @@ class OpenIncident:
     @property
     def _has_risen(self) -> bool:
         return self.risen >= 1 or (self.was_upright and self.unseen_for > UPRIGHT_FOR)
+
+    def _is_attended(self, moment: Moment) -> bool:
+        """Someone is up on the very spot where they vanished: most likely they, with a new id."""
+        is_unseen = self._body(moment) is None and self.facts.cause == 'fall'
+        return is_unseen and any(
+            body.is_up and body.place.distance_to(self.place) < ON_THE_SPOT
+            for body in moment.seen.values()
+        )
 
     def _body(self, moment: Moment) -> Body | None:
         return None if self.person is None else moment.seen.get(self.person)
