@@ -10,6 +10,7 @@ from training.simulator import bedding, clutter, figures, furniture, poses
 from training.simulator.actor import Actor
 from training.simulator.body import Body
 from training.simulator.figures import Figure
+from training.simulator.furniture import Spot
 from training.simulator.render import Mesh, Viewpoint, render
 from training.simulator.room import Room
 from training.simulator.sensor import Sensor
@@ -127,13 +128,15 @@ def _goes_down(rng: Random, episode: Episode) -> None:
         helper.become('crouching', pose=poses.crouching(rng))
 
 
+def _spot_in_view(rng: Random, episode: Episode, posture: str) -> Spot | None:
+    view = episode.viewpoint(0)
+    spots = [s for s in episode.room.spots if s.posture == posture and in_view(view, s)]
+    return spots[rng.integers(len(spots))] if spots else None
+
+
 def _sits(rng: Random, episode: Episode) -> None:
-    spots = [
-        s for s in episode.room.spots if s.posture == 'sitting' and in_view(episode.viewpoint(0), s)
-    ]
-    if not spots:
+    if (spot := _spot_in_view(rng, episode, 'sitting')) is None:
         return _goes_down(rng, episode)
-    spot = spots[rng.integers(len(spots))]
     front = (spot.position + 0.5 * turn('z', spot.heading)[:, 0]) * (1, 1, 0)
     actor = _comes_to(rng, episode, front).face(spot.heading)
     pose = poses.sitting(rng, spot.position[2] / actor.stature)
@@ -145,12 +148,8 @@ def _sits(rng: Random, episode: Episode) -> None:
 
 def _in_bed(rng: Random, episode: Episode) -> None:
     """Someone gets in and draws the cover up, or gets out and leaves it."""
-    spots = [
-        s for s in episode.room.spots if s.posture == 'lying' and in_view(episode.viewpoint(0), s)
-    ]
-    if not spots:
+    if (spot := _spot_in_view(rng, episode, 'lying')) is None:
         return _goes_down(rng, episode)
-    spot = spots[rng.integers(len(spots))]
     pose, side = poses.lying(rng, spot.width / 2), free_place(rng, episode, spot.position, 1.2)
     if gets_in := rng.random() < 0.55:
         actor = _comes_to(rng, episode, side).face(spot.heading)
