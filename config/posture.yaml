@@ -40,6 +40,9 @@
     # The depth holds one person and nothing else.
     segmented: false
 
+    # Measure each frame anew, also above 15 fps while hardly anything moves.
+    every_frame: false
+
     # Metres above the floor. 0: find the floor. From 0 to 10.
     camera_height: 0.0
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+import cv2
 import numpy as np
 
 if TYPE_CHECKING:
@@ -14,3 +15,8 @@ def softmax(logits: Array) -> Array:
     """Along the last axis. SciPy's would add a quarter of a second to every start."""
     odds = np.exp(logits - logits.max(-1, keepdims=True))
     return np.asarray(odds / odds.sum(-1, keepdims=True))
+
+
+def chosen(mask: Array, image: Array, other: Array | float) -> Array:
+    """As `numpy.where` for images, in a quarter of the time."""
+    return cv2.copyTo(image, mask.view(np.uint8), np.full_like(image, other))

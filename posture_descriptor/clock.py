@@ -26,18 +26,14 @@ class Clock:
     def __init__(self, stamp_ns: int | None = None) -> None:
         """`stamp_ns` is the moment to count from, if that is before the first frame."""
         self.time = 0.0
+        self.period = USUAL_PERIOD  # the usual seconds between frames
         self.stamp_ns = self._before_ns = stamp_ns
         self._periods: deque[float] = deque(maxlen=9)
         self._late = self._repeats = 0
 
     @property
-    def period(self) -> float:
-        """The usual seconds between frames."""
-        return median_low(self._periods) if self._periods else USUAL_PERIOD
-
-    @property
     def recent_period(self) -> float:
-        """The same over the last three frames, so that one gap does not count, but two do."""
+        """The period over the last three frames, so that one gap does not count, but two do."""
         return sorted([0.0, 0.0, *list(self._periods)[-3:]])[-2]
 
     @property
@@ -66,6 +62,7 @@ class Clock:
         self._before_ns, self.stamp_ns = self.stamp_ns, stamp_ns
         if delta > 0 and not skipped_back:
             self._periods.append(min(delta, LONGEST_GAP) / (repeats + 1))
+            self.period = median_low(self._periods)
         if 0 < delta <= LONGEST_GAP and not skipped_back:
             self.time += max(delta - repeats * period, min(delta, LEAST_STEP))
             return Tick(self.time, 'next')

@@ -80,15 +80,15 @@ def occupancy(points: ArrayLike, cylinder: Cylinder, grid: Grid) -> Array:
     columns = _finite_columns(points)
     with np.errstate(over='ignore'):
         x, y, z = columns - np.array(cylinder.base, columns.dtype)[:, None]
-        section = np.minimum(
-            np.maximum(z * (grid.sections / cylinder.height), 0), grid.sections - 1
-        )
-        circle = np.minimum(
-            np.sqrt(x * x + y * y) * (grid.circles / cylinder.radius), grid.circles - 1
-        )
-    turns = (np.arctan2(y, x) - cylinder.heading) / tau
-    sector = np.minimum((turns - np.floor(turns)) * grid.sectors, grid.sectors - 1)
-    cells = (np.floor(section) * grid.circles + np.floor(circle)) * grid.sectors + np.floor(sector)
+        turns = (np.arctan2(y, x) - cylinder.heading) / tau
+        places = np.array([
+            np.maximum(z, 0) * (grid.sections / cylinder.height),
+            np.sqrt(x * x + y * y) * (grid.circles / cylinder.radius),
+            (turns - np.floor(turns)) * grid.sectors,
+        ])  # fmt: skip
+    last = np.array(grid.shape, places.dtype)[:, None] - 1
+    strides = np.array([grid.circles * grid.sectors, grid.sectors, 1], places.dtype)
+    cells = strides @ np.floor(np.minimum(places, last))
     counts = np.bincount(cells.astype(np.intp), minlength=grid.size).astype(np.float32)
     return counts.reshape(grid.shape) / np.float32(max(len(cells), 1))
 

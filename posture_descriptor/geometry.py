@@ -1,7 +1,8 @@
 """Rigid poses."""
 
 from dataclasses import dataclass
-from math import cos, hypot, isfinite, sin
+from functools import cached_property
+from math import copysign, hypot, isfinite
 from typing import Any
 
 import cv2
@@ -34,12 +35,18 @@ class Pose:
     @property
     def quaternion(self) -> tuple[float, float, float, float]:
         """x, y, z, w"""
-        x, y, z = cv2.Rodrigues(self.rotation.astype(float))[0].ravel().tolist()
-        angle = hypot(x, y, z)
-        scale = sin(angle / 2) / angle if angle else 0.0
-        return x * scale, y * scale, z * scale, cos(angle / 2)
+        (a, b, c), (d, e, f), (g, h, i) = self.rotation.tolist()
+        # Each row is the quaternion times four of one of its terms; the largest is the most exact.
+        x, y, z, w = max(
+            (1 + a - e - i, (1 + a - e - i, b + d, c + g, h - f)),
+            (1 - a + e - i, (b + d, 1 - a + e - i, f + h, c - g)),
+            (1 - a - e + i, (c + g, f + h, 1 - a - e + i, d - b)),
+            (1 + a + e + i, (h - f, c - g, d - b, 1 + a + e + i)),
+        )[1]
+        length = copysign(hypot(x, y, z, w), w)
+        return x / length, y / length, z / length, w / length
 
-    @property
+    @cached_property
     def inverse(self) -> 'Pose':
         return Pose(self.rotation.T, -(self.position @ self.rotation))
 
@@ -52,9 +59,11 @@ class Pose:
         return Pose(self.rotation @ turn, self.position + share * (other.position - self.position))
 
     def apply(self, points: Array) -> Array:
-        """To one point, or to 3 x N, in the points' own precision."""
+        """To one point, or to 3 x N in the points' own precision."""
+        if points.ndim == 1:
+            return np.asarray(self.rotation @ points + self.position)
         moved = self.rotation.astype(points.dtype) @ points
-        moved.T[...] += self.position.astype(points.dtype)
+        moved += self.position.astype(points.dtype)[:, None]
         return np.asarray(moved)
 
 

@@ -65,9 +65,9 @@ class Camera:
         reach = (
             (1.3 if self.distortion else 50) * max(self.width / self.fx, self.height / self.fy) / 2
         )
-        ahead = np.flatnonzero(np.abs(points[:2]).max(0) < reach * points[2])
-        flat = (points[:2, ahead] / points[2, ahead]).T
-        pixels = flat * (self.fx, self.fy) + (self.cx, self.cy)
+        ahead = np.flatnonzero(np.maximum(*np.abs(points[:2])) < reach * points[2])
+        x, y, z = points.take(ahead, 1)
+        pixels = np.column_stack([x / z * self.fx + self.cx, y / z * self.fy + self.cy])
         if self.distortion and len(ahead):
             project = cv2.fisheye.projectPoints if self.fisheye else cv2.projectPoints
             rows, still = points[:, ahead].T.astype(float, order='C')[None], np.zeros((3, 1))

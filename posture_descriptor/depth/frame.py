@@ -6,12 +6,14 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, chosen
 from posture_descriptor.depth.camera import Camera, rays
 from posture_descriptor.errors import InputError
 
 # Outside these, in metres, a value is some driver's way of saying "no reading".
 NEAREST, FARTHEST = 0.2, 20.0
+COARSE_PIXELS = 160 * 120
+COVERED, FEWEST_READINGS = 0.45, 0.04  # metres, and the share of pixels that must be farther
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,11 @@ class Frame:
         cv2.threshold(depth, farthest - 1e-5, 0, cv2.THRESH_TOZERO_INV, depth)
         return depth
 
+    @cached_property
+    def coarse(self) -> 'Cloud':
+        """The cloud that people are found in."""
+        return self.cloud(COARSE_PIXELS)
+
     def cloud(self, pixels: int) -> 'Cloud':
         """Thinned by a whole stride to about `pixels`. Depth is never interpolated."""
         stride = max(1, min(round((self.depth.size / pixels) ** 0.5), *self.depth.shape))
@@ -95,6 +102,24 @@ class Cloud:
     def valid(self) -> Array:
         return self.depth > 0
 
+    @cached_property
+    def is_blind(self) -> bool:
+        """Whether the camera is covered, or gives next to no depth."""
+        return bool(np.count_nonzero(self.depth > COVERED) < FEWEST_READINGS * self.depth.size)
+
+    @cached_property
+    def tolerance(self) -> Array:
+        """How far two readings of one surface can differ."""
+        return np.asarray(cv2.multiply(self.depth, self.depth, scale=0.007) + np.float32(0.04))
+
+    def filled(self, other: Array | float) -> Array:
+        """The depth, with that in place of each missing reading."""
+        return chosen(self.valid, self.depth, other)
+
+    def differs_from(self, depth: Array) -> Array:
+        """The pixels that have a reading, and another than that image's."""
+        return np.asarray((cv2.absdiff(self.depth, depth) > self.tolerance) & self.valid)
+
     def points(self, pixels: Array) -> Array:
         """3 x N, of the pixels with those flat indices."""
         return np.asarray(self.rays.reshape(3, -1).take(pixels, 1) * self.depth.take(pixels))
@@ -113,3 +138,9 @@ class Cloud:
             for image in (self.depth, self.rays)
         )
         return Cloud(depth, table, self.focal)
+
+
+def halved(pixels: Array, width: int) -> Array:
+    """From flat indices into an image to those into its every second row and column."""
+    rows = pixels // width
+    return np.asarray((rows >> 1) * ((width + 1) // 2) + ((pixels - rows * width) >> 1))

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import cv2
+import numpy as np
 from PIL import Image
 
 from posture_descriptor.arrays import Array
@@ -54,6 +55,8 @@ class Video:
         self._path, self._rate = path, RATES[path.suffix.lower()]
         self._time, self._last = 0.0, float('inf')
         self._size: tuple[int, int] | None = None
+        self._points: object = None
+        self._image: Array = np.empty(0)
         self._gif: list[Image.Image] = []
         self._mp4: cv2.VideoWriter | None = None
 
@@ -61,11 +64,14 @@ class Video:
         elapsed, self._last = report.time - self._last, report.time
         self._time += elapsed if 0 < elapsed <= LONGEST_PAUSE else 1 / self._rate
         if (due := round(self._time * self._rate) - self.length) > 0:
-            to_camera = (report.scene.floor_pose @ description.camera_pose).inverse
-            image = overlay(frame, report, description.points, to_camera)
-            self._size = self._size or (image.shape[1], image.shape[0] + image.shape[0] % 2)
-            write = self._to_gif if self._path.suffix.lower() == '.gif' else self._to_mp4
-            write(image if image.shape[1::-1] == self._size else cv2.resize(image, self._size), due)
+            if description.points is not self._points:  # else hardly anything has moved
+                self._points, self._image = (
+                    description.points,
+                    self._drawn(frame, report, description),
+                )
+            (self._to_gif if self._path.suffix.lower() == '.gif' else self._to_mp4)(
+                self._image, due
+            )
             self.length += due
 
     def close(self) -> None:
@@ -76,6 +82,12 @@ class Video:
             first.save(
                 self._path, save_all=True, append_images=rest, duration=1000 // self._rate, loop=0
             )
+
+    def _drawn(self, frame: Frame, report: Report, description: Description) -> Array:
+        to_camera = (report.scene.floor_pose @ description.camera_pose).inverse
+        image = overlay(frame, report, description.points, to_camera)
+        self._size = self._size or (image.shape[1], image.shape[0] + image.shape[0] % 2)
+        return image if image.shape[1::-1] == self._size else cv2.resize(image, self._size)
 
     def _to_gif(self, image: Array, times: int) -> None:
         if self.length >= LONGEST_GIF * self._rate:

@@ -4,6 +4,7 @@ A list of people cannot tell an empty place from a hidden one, or one view from 
 """
 
 from dataclasses import dataclass
+from math import prod
 
 import cv2
 import numpy as np
@@ -36,11 +37,11 @@ class Probes:
         self._camera, self._stride, self._pose = camera, stride, pose
         points = pose.inverse.apply(_PROBES)
         ahead, pixels = camera.pixels(points)
-        size = np.array([camera.width, camera.height]) // stride
-        pixels //= stride
-        inside = ((pixels >= 0) & (pixels < size)).all(1)
-        self._indices, (self._columns, self._rows) = ahead[inside], pixels[inside].T
-        self._depths = points[2, self._indices] * 1.01 + 0.02
+        u, v = pixels.T // stride
+        inside = (u >= 0) & (u < camera.width // stride) & (v >= 0) & (v < camera.height // stride)
+        indices, self._columns, self._rows = ahead[inside], u[inside], v[inside]
+        self._bits = indices + indices // len(HEIGHTS) * (8 - len(HEIGHTS))
+        self._depths = points[2].take(indices) * 1.01 + 0.02
 
     def fit(self, camera: Camera, stride: int, pose: Pose) -> bool:
         """Projecting is most of the work, and a fixed camera's floor only trembles."""
@@ -55,22 +56,23 @@ class Probes:
         to hide. The second also has those with no reading behind them."""
         behind = depth[self._rows, self._columns]
         free = behind > self._depths
-        return _packed(self._indices[free]), _packed(self._indices[free | (behind == 0)])
+        return self._packed(free), self._packed(free | (behind == 0))
 
-
-def _packed(indices: Array) -> Array:
-    marked = np.zeros(_PROBES.shape[1], bool)
-    marked[indices] = True
-    return np.packbits(marked.reshape(*SHAPE, -1), 2, bitorder='little')[..., 0]
+    def _packed(self, marked: Array) -> Array:
+        bits = np.zeros(8 * prod(SHAPE), bool)
+        bits[self._bits] = marked
+        return np.packbits(bits, bitorder='little').reshape(SHAPE)
 
 
 def furniture_in(points: Array) -> Array:
     """A byte for each cell, from 3 x N points in the floor frame."""
-    x, y = points[:2, (points[2] > 0.25) & (points[2] < 0.9)]
-    edges = [
-        start + CELL * (np.arange(n + 1) - 0.5) for start, n in zip(CORNER, SHAPE, strict=True)
-    ]
-    return np.asarray(FURNITURE * (np.histogram2d(x, y, edges)[0] > 0), np.uint8)
+    x, y, z = points
+    rows, columns = (np.rint((v - start) / CELL) for v, start in zip((x, y), CORNER, strict=True))
+    kept = (z > 0.25) & (z < 0.9) & (np.minimum(rows, columns) >= 0)
+    kept &= (rows < SHAPE[0]) & (columns < SHAPE[1])
+    cells = np.zeros(SHAPE, np.uint8)
+    cells.put((rows * SHAPE[1] + columns)[kept].astype(np.intp), FURNITURE)
+    return cells
 
 
 def signature_of(cloud: Cloud, heights: Array, people: Array) -> Array:

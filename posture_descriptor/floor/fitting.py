@@ -1,5 +1,6 @@
 """Fits a plane to the pixels that the network takes for floor."""
 
+import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
@@ -15,8 +16,9 @@ _TRIPLES = np.random.default_rng(0).random((3, GUESSES))
 
 def floor_points(cloud: Cloud, likely: Array) -> Array:
     """A sample, 3 x N. `likely` marks the floor in every second pixel each way."""
-    rows, columns = np.nonzero(likely & cloud.valid[::2, ::2])
-    return cloud.points((2 * (rows * cloud.depth.shape[1] + columns))[:: 1 + len(rows) // SAMPLE])
+    marked = np.flatnonzero(likely & cloud.valid[::2, ::2])
+    rows, columns = np.divmod(marked[:: 1 + len(marked) // SAMPLE], likely.shape[1])
+    return cloud.points(2 * (rows * cloud.depth.shape[1] + columns))
 
 
 def is_disowned(floor: Floor, cloud: Cloud, likely: Array) -> bool:
@@ -47,13 +49,11 @@ def fitted(points: Array) -> Floor | None:
 
 def refined(points: Array, guess: Floor) -> Floor | None:
     """The plane through the points near the guess, if most of them are."""
-    near = points[:, np.abs(guess.up @ points + guess.height) < _tolerance(points)].astype(float)
+    near = points.compress(np.abs(guess.up @ points + guess.height) < _tolerance(points), 1)
     if near.shape[1] < max(FEWEST, 0.55 * points.shape[1]):
         return None
-    middle = near.mean(1)
-    near -= middle[:, None]
-    variances, axes = np.linalg.eigh(near @ near.T / near.shape[1])
-    height = -float(axes[:, 0] @ middle)
-    if variances[1] < NARROWEST**2 or not LOWEST < abs(height) < HIGHEST:
+    middle, axes, variances = cv2.PCACompute2(near.T.astype(float, order='C'), np.empty(0))
+    height = -float(axes[2] @ middle[0])
+    if variances[1, 0] < NARROWEST**2 or not LOWEST < abs(height) < HIGHEST:
         return None
-    return Floor(axes[:, 0] * np.sign(height), abs(height))
+    return Floor(axes[2] * np.sign(height), abs(height))

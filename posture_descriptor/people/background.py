@@ -7,10 +7,11 @@ from math import exp
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, chosen
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.people.ego_motion import IcpReference
+from posture_descriptor.people.thresholds import NOTICEABLE
 
 BOX = np.ones((3, 3), np.uint8)
 UNKNOWN = 100.0  # in the background, farther than any reading
@@ -22,9 +23,10 @@ BEHIND = 0.4  # metres
 STILL = 0.5  # pixels
 
 
-def tolerance(depth: Array) -> Array:
-    """How far two readings of one surface can differ."""
-    return np.asarray(depth * depth * np.float32(0.007) + np.float32(0.04))
+def is_noticeable(cloud: Cloud, marked: Array, kernel: Array = BOX) -> bool:
+    """Whether patches as thick as the kernel add up to part of a body."""
+    solid = cv2.erode(marked.view(np.uint8), kernel)
+    return cloud.area(np.flatnonzero(solid.view(bool))) > NOTICEABLE
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +39,8 @@ class BackgroundDifference:
     label_image: Array  # the slot of whoever held each pixel, from 1
 
     @cached_property
-    def tolerance(self) -> Array:
-        return tolerance(self.cloud.depth)
-
-    @cached_property
     def changed(self) -> Array:
-        return np.asarray(
-            (cv2.absdiff(self.cloud.depth, self.depth) > self.tolerance) & self.cloud.valid
-        )
+        return self.cloud.differs_from(self.depth)
 
     @cached_property
     def uncovered(self) -> Array:
@@ -59,7 +55,7 @@ class BackgroundDifference:
     def in_front(self) -> Array:
         """Nearer than the background, or than its neighbours, since outlines flicker."""
         nearest = cv2.erode(self.background, BOX)
-        return np.asarray((self.cloud.depth + self.tolerance < nearest) & self.cloud.valid)
+        return np.asarray((self.cloud.depth + self.cloud.tolerance < nearest) & self.cloud.valid)
 
 
 class BackgroundModel:
@@ -102,9 +98,9 @@ class BackgroundModel:
             * (difference.in_front & difference.known & ~difference.uncovered)
             * kept_share
         )
-        background = np.where(free, cloud.depth + lag, background)
-        background[(cloud.depth > background + difference.tolerance) & ~free] = UNKNOWN
-        depth = np.where(cloud.valid, cloud.depth, difference.depth)
+        background = chosen(free, cloud.depth + lag, background)
+        background[(cloud.depth > background + cloud.tolerance) & ~free] = UNKNOWN
+        depth = cloud.filled(difference.depth)
         self._kept = BackgroundDifference(cloud, depth, background, label_image)
         self._reference, self._pose = None, IDENTITY
         self._noise *= exp(-elapsed / NOISE_FADES_IN)
@@ -126,7 +122,7 @@ def _pixels_moved(pose: Pose, cloud: Cloud) -> float:
 
 
 def _reprojected(kept: BackgroundDifference, cloud: Cloud, pose: Pose) -> BackgroundDifference:
-    reach, back = np.where(cloud.valid, cloud.depth, np.float32(3)), pose.inverse
+    reach, back = cloud.filled(3), pose.inverse
     turned = (back.rotation.astype(np.float32) @ cloud.rays.reshape(3, -1)).reshape(
         cloud.rays.shape
     )
@@ -142,7 +138,7 @@ def _reprojected(kept: BackgroundDifference, cloud: Cloud, pose: Pose) -> Backgr
         for image, outside in ((kept.depth, 0), (kept.background, UNKNOWN), (kept.label_image, 0))
     )
     scale = 1 / np.maximum(turned[2], 0.1)
-    background = np.where(background < UNKNOWN, (background - origin[2]) * scale, background)
+    background = chosen(background < UNKNOWN, (background - origin[2]) * scale, background)
     difference = BackgroundDifference(
         cloud, (depth - origin[2]) * scale * (depth > 0), background, label_image
     )

@@ -1,6 +1,6 @@
 """What one pass of the network tells of a candidate."""
 
-from math import dist, hypot
+from math import dist
 
 import cv2
 import numpy as np
@@ -10,7 +10,8 @@ from posture_descriptor.floor.plane import Floor
 from posture_descriptor.people.background import BackgroundDifference
 from posture_descriptor.people.candidates import Candidate
 from posture_descriptor.people.detections import Cues
-from posture_descriptor.people.measures import quantiles
+from posture_descriptor.people.measures import quantiles, spread
+from posture_descriptor.people.network import Prediction
 
 SAMPLE = 200
 
@@ -18,18 +19,16 @@ SAMPLE = 200
 def cues_of(
     found: list[Candidate],
     difference: BackgroundDifference,
-    person: Array,
-    offsets: Array,
+    prediction: Prediction,
     floor: Floor,
     rim: Array,
 ) -> list[Cues]:
     cloud, result, centres = difference.cloud, [], []
     for candidate in found:
         pixels = candidate.pixels[:: 1 + len(candidate.pixels) // SAMPLE]
-        optical, scores = cloud.points(pixels), person.take(pixels)
+        optical, scores = cloud.points(pixels), prediction.person.take(pixels)
         points = floor.camera_pose.apply(optical)
-        rows, columns = np.divmod(pixels, cloud.depth.shape[1])
-        votes = optical + offsets[:, rows // 2, columns // 2]
+        votes = optical + prediction.offsets_at(pixels)
         known, in_front, changed = (
             image.take(pixels)
             for image in (difference.known, difference.in_front, difference.changed)
@@ -37,12 +36,12 @@ def cues_of(
         bottom, top = quantiles(points[2], 0.03, 0.97)
         centres.append([cv2.mean(row)[0] for row in points])
         result.append(Cues(
-            float(scores.mean()), quantiles(scores, 0.75)[0],
+            cv2.mean(scores)[0], quantiles(scores, 0.75)[0],
             candidate.found / len(candidate.pixels),
             _share(known & in_front), _share(known & ~in_front), _share(changed & known),
             cloud.area(candidate.pixels) ** 0.5, top, bottom,
-            _spread(points[:2]), float(optical[2, 0]),
-            _spread(votes),
+            spread(points[:2]), float(optical[2, 0]),
+            spread(votes),
             float(rim.take(candidate.pixels).any()), 0.0,
         ))  # fmt: skip
     clearances = (
@@ -54,10 +53,6 @@ def cues_of(
         for own, centre in zip(result, centres, strict=True)
     )  # fmt: skip
     return [own._replace(clearance=gap) for own, gap in zip(result, clearances, strict=True)]
-
-
-def _spread(points: Array) -> float:
-    return hypot(*(cv2.meanStdDev(row)[1].item() for row in points))
 
 
 def _share(marked: Array) -> float:

@@ -10,12 +10,12 @@ import numpy as np
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth.frame import Cloud, Frame
 from posture_descriptor.floor.plane import Floor
+from posture_descriptor.geometry import Pose
 from posture_descriptor.results import FloorSource
 
 MAX_PEOPLE = 32
 FEWEST_POINTS = 20
 STRIDE, THICKNESS = 4, 0.35  # pixels, and metres of a body in front of its centroid
-COVERED, FEWEST_READINGS = 0.45, 0.04  # metres, and the share of pixels that must be farther
 
 
 class Cues(NamedTuple):
@@ -68,13 +68,9 @@ class View:
     floor_error: float = 0.0  # metres to expect in the heights of people
 
 
-def is_blind(cloud: Cloud) -> bool:
-    """Whether the camera is covered, or gives next to no depth."""
-    return bool(np.count_nonzero(cloud.depth > COVERED) < FEWEST_READINGS * cloud.depth.size)
-
-
-def is_hidden(frame: Frame, point: Array) -> bool:
-    """Whether a point in the optical frame is in the view, but behind something."""
+def is_hidden(frame: Frame, camera_pose: Pose, place: Array) -> bool:
+    """Whether a place is in the view, but behind something."""
+    point = camera_pose.inverse.apply(place)
     for u, v in frame.camera.pixels(point[:, None])[1] // STRIDE:
         around = frame.metres(STRIDE)[max(v - 1, 0) : max(v + 2, 0), max(u - 1, 0) : max(u + 2, 0)]
         return bool(((around > 0) & (around < point[2] - THICKNESS)).any())

@@ -20,4 +20,4 @@ class DropoutFiller:
         earlier, had, then = last
         if readings >= POOR * had or now - then > RECENT or earlier.rays is not cloud.rays:
             return cloud
-        return Cloud(np.where(cloud.valid, cloud.depth, earlier.depth), cloud.rays, cloud.focal)
+        return Cloud(cloud.filled(earlier.depth), cloud.rays, cloud.focal)

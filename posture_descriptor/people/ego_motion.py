@@ -48,8 +48,10 @@ class IcpReference:
                 return None
             slopes = np.array([y * c - z * b, z * a - x * c, x * b - y * a, a, b, c])
             weighted = slopes * (weights / weights.sum())
-            so_far = np.append(cv2.Rodrigues(pose.rotation)[0], pose.position)
-            step = np.linalg.solve(weighted @ slopes.T + PULL, weighted @ gaps - PULL @ so_far)
+            # For so small a turn, the rotation vector is twice the quaternion's.
+            so_far = np.array([*(2 * term for term in pose.quaternion[:3]), *pose.position])
+            pull = weighted @ gaps - PULL @ so_far
+            step = cv2.solve(weighted @ slopes.T + PULL, pull[:, None])[1].ravel()
             pose = Pose(cv2.Rodrigues(step[:3])[0], step[3:]) @ pose
         still = self._fit(cloud, IDENTITY, scale)
         moved = weights.sum() / usable > (1 + GAIN) * still.weights.sum() / max(still.usable, 1)

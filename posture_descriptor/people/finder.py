@@ -10,12 +10,17 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, chosen
 from posture_descriptor.depth import Frame
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.people import thresholds as t
-from posture_descriptor.people.background import BOX, BackgroundDifference, BackgroundModel
+from posture_descriptor.people.background import (
+    BOX,
+    BackgroundDifference,
+    BackgroundModel,
+    is_noticeable,
+)
 from posture_descriptor.people.candidates import candidates
 from posture_descriptor.people.cues import cues_of
 from posture_descriptor.people.detections import (
@@ -23,14 +28,13 @@ from posture_descriptor.people.detections import (
     Cues,
     Detection,
     View,
-    is_blind,
     rim_of,
 )
 from posture_descriptor.people.dropouts import DropoutFiller
 from posture_descriptor.people.fragments import fragments
 from posture_descriptor.people.instances import merge_fragments
 from posture_descriptor.people.propagation import propagated
-from posture_descriptor.people.segmenter import PIXELS, Segmenter
+from posture_descriptor.people.segmenter import Segmenter
 
 
 class RoomFinder:
@@ -45,12 +49,13 @@ class RoomFinder:
         self._trusted: dict[int, bool] = {}
         self._resumed: set[int] = set()
         self._passed, self._new_view = -t.AT_REST, 0.0
+        self._rest = t.AT_REST
         self._rim = np.empty(0, bool)
 
     def resume(self, frame: Frame, floor: Floor | None, masks: Sequence[Array]) -> None:
         """Start from what was known before a restart. The masks are flat indices into the frame's
         cloud, of people who have not moved since."""
-        cloud = frame.cloud(PIXELS)
+        cloud = frame.coarse
         if floor:
             self._segmenter.floors.remember(floor)
         label_image = _painted(cloud, masks)
@@ -65,8 +70,8 @@ class RoomFinder:
             self._trusted = {label: keys[key] for label, key in own.items() if key in keys}
 
     def find(self, frame: Frame, given: Floor | None) -> View:
-        cloud, now = frame.cloud(PIXELS), frame.stamp_ns / 1e9
-        if is_blind(cloud):
+        cloud, now = frame.coarse, frame.stamp_ns / 1e9
+        if cloud.is_blind:
             return self._segmenter.view(cloud, given, [], seeing=False)
         cloud = self._dropouts.filled(cloud, now)
         difference, motion = self._background.difference(cloud)
@@ -96,21 +101,27 @@ class RoomFinder:
         elapsed = now - self._passed
         if elapsed >= t.ALERT and now - self._new_view < t.SETTLING:
             return None
-        if elapsed >= t.AT_REST or (elapsed >= t.FOLLOWING and self._is_busy(difference)):
+        if elapsed >= self._rest or (elapsed >= self._following and self._is_busy(difference)):
             return None
         label_image, floor = difference.label_image, self._segmenter.floor(given)[0]
         if self._trusted:
             label_image = propagated(difference, self._trusted, floor, elapsed, surely=False)
         if elapsed >= t.ALERT:
-            unclaimed = difference.changed & difference.in_front
+            unclaimed = difference.changed & difference.in_front & (difference.depth > 0)
             for label in self._trusted:
                 unclaimed &= label_image != label
-            if _is_noticeable(difference, unclaimed):
+            if is_noticeable(difference.cloud, unclaimed):
                 return None
         return label_image
 
+    @property
+    def _following(self) -> float:
+        people = [self._cues[label] for label in self._trusted]
+        is_easy = all(cues.top > t.LOW and cues.score > t.PLAIN for cues in people)
+        return t.FOLLOWING_UPRIGHT if people and is_easy else t.FOLLOWING
+
     def _is_busy(self, difference: BackgroundDifference) -> bool:
-        return self._background.moving or _is_noticeable(difference, difference.changed)
+        return self._background.moving or is_noticeable(difference.cloud, difference.changed)
 
     def _pass(
         self, difference: BackgroundDifference, given: Floor | None, now: float
@@ -122,7 +133,7 @@ class RoomFinder:
         bodies = merge_fragments(fragments(cloud, prediction, floor), before)
         found = candidates(difference, before, bodies, self._trusted, floor)
         self._rim = rim_of(cloud)
-        cues = cues_of(found, difference, prediction.person, prediction.offsets, floor, self._rim)
+        cues = cues_of(found, difference, prediction, floor, self._rim)
         self._cues, self._passes = dict(enumerate(cues, 1)), self._passes + 1
 
         detections, sizes = [], np.bincount(difference.label_image[difference.label_image > 0])
@@ -138,6 +149,7 @@ class RoomFinder:
         label_image = _painted(cloud, [candidate.pixels for candidate in found])
         self._background.keep(difference, _with_holes(label_image, difference), elapsed)
         self._passed, self._trusted, self._resumed = now, {}, set()
+        self._rest = min(max(2 * elapsed, 0.49) - 0.01, t.AT_REST)
         return detections
 
 
@@ -151,7 +163,7 @@ def _painted(cloud: Cloud, masks: Sequence[Array]) -> Array:
 def _with_holes(label_image: Array, difference: BackgroundDifference) -> Array:
     """A pixel that has no reading just now stays part of the mask beside it."""
     holes = (difference.label_image > 0) & ~difference.cloud.valid
-    return np.asarray(np.where(holes, cv2.dilate(label_image, BOX), label_image))
+    return chosen(holes, cv2.dilate(label_image, BOX), label_image)
 
 
 def _overlaps(labels: Array, sizes: Array) -> dict[int, float]:
@@ -162,8 +174,3 @@ def _overlaps(labels: Array, sizes: Array) -> dict[int, float]:
         for label, count in enumerate(shared)
         if label and count and count > t.SAME * min(len(labels), sizes[label])
     }
-
-
-def _is_noticeable(difference: BackgroundDifference, marked: Array) -> bool:
-    solid = cv2.erode(marked.view(np.uint8), BOX)
-    return difference.cloud.area(np.flatnonzero(solid.view(bool))) > t.NOTICEABLE

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from posture_descriptor.arrays import Array
@@ -37,13 +38,13 @@ class Fragment:
 
     @cached_property
     def score(self) -> float:
-        return float(self.scores.mean())
+        return cv2.mean(self.scores)[0]
 
     @cached_property
-    def sample(self) -> tuple[Array, Array]:
-        """A few of the points, and their votes."""
+    def sample(self) -> Array:
+        """A few of the points, and their votes: 2 x 3 x SAMPLE."""
         chosen = np.arange(SAMPLE) * len(self.pixels) // SAMPLE
-        return self.points[:, chosen], self.votes[:, chosen]
+        return np.array([self.points.take(chosen, 1), self.votes.take(chosen, 1)])
 
 
 def fragments(cloud: Cloud, prediction: Prediction, floor: Floor) -> list[Fragment]:
@@ -51,38 +52,46 @@ def fragments(cloud: Cloud, prediction: Prediction, floor: Floor) -> list[Fragme
     pixels = np.flatnonzero(prediction.person > LIKELY)
     if len(pixels) < FEWEST_POINTS:
         return []
-    rows, columns = np.divmod(pixels, cloud.depth.shape[1])
     optical, scores = cloud.points(pixels), prediction.person.take(pixels)
     points = floor.camera_pose.apply(optical)
-    votes = floor.camera_pose.apply(optical + prediction.offsets[:, rows // 2, columns // 2])
+    votes = floor.camera_pose.apply(optical + prediction.offsets_at(pixels))
     areas = (optical[2] / cloud.focal) ** 2
     # Voters are spaced by area, or someone near would outvote someone far.
     total = np.cumsum(areas * scores)
-    voters = votes[:, np.searchsorted(total, np.linspace(0, total[-1], VOTERS, endpoint=False))]
-    gaps = _squared_gaps(_modes(voters), votes)
+    voters = votes[:, np.searchsorted(total, np.arange(VOTERS) * (total[-1] / VOTERS))]
+    gaps = squared_gaps(_modes(voters), votes)
     nearest = np.where(gaps.min(0) < STRAY**2, gaps.argmin(0), -1)
     members = (np.flatnonzero(nearest == index) for index in range(len(gaps)))
     found = [
-        Fragment(pixels[own], points[:, own], votes[:, own], scores[own], float(areas[own].sum()))
+        Fragment(
+            pixels[own],
+            points.take(own, 1),
+            votes.take(own, 1),
+            scores[own],
+            float(areas[own].sum()),
+        )
         for own in members
         if len(own) >= FEWEST_POINTS / 2
     ]
     return sorted(found, key=lambda fragment: -fragment.area)
 
 
-def _squared_gaps(first: Array, second: Array) -> Array:
-    """M x N, between 3 x M and 3 x N points."""
-    return np.asarray((first**2).sum(0)[:, None] + (second**2).sum(0) - 2 * first.T @ second)
+def squared_gaps(first: Array, second: Array) -> Array:
+    """... x M x N, between ... x 3 x M and ... x 3 x N points."""
+    gaps = (-2 * first).swapaxes(-1, -2) @ second
+    gaps += (first * first).sum(-2)[..., None]
+    gaps += (second * second).sum(-2)[..., None, :]
+    return np.asarray(gaps)
 
 
 def _modes(votes: Array) -> Array:
     """Mean shift: every vote climbs to its peak, and the strongest peaks that are apart remain."""
     peaks = votes
     for _ in range(3):
-        near = (_squared_gaps(peaks, votes) < AGREEMENT**2).astype(np.float32)
+        near = (squared_gaps(peaks, votes) < AGREEMENT**2).astype(np.float32)
         support = near.sum(1)
         peaks = votes @ near.T / np.maximum(support, 1)
-    close = _squared_gaps(peaks, peaks) < APART**2
+    close = squared_gaps(peaks, peaks) < APART**2
     modes: list[int] = []
     while len(modes) < 2 * MAX_PEOPLE and (not modes or support.max() >= 2):
         modes.append(int(support.argmax()))

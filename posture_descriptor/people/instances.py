@@ -11,7 +11,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.people.detections import FEWEST_POINTS
-from posture_descriptor.people.fragments import Fragment
+from posture_descriptor.people.fragments import SAMPLE, Fragment, squared_gaps
 from posture_descriptor.people.perceptron import MODELS, Perceptron
 
 SHIPPED = MODELS / 'merging.npz'
@@ -37,24 +37,30 @@ def neighbours(
     fragments: Sequence[Fragment], label_image: Array | None
 ) -> tuple[Array, Array, Array]:
     """Of fragments in order of size, the indices of each pair within REACH, and its features."""
-    points, votes = (np.array(item) for item in zip(*(p.sample for p in fragments), strict=True))
-    trunks, middles, heights = votes.mean(2), points.mean(2), points[:, 2]
+    samples = np.array([fragment.sample for fragment in fragments])
+    centres = samples.sum(3) / SAMPLE
+    variances = ((samples - centres[..., None]) ** 2).sum(3) / SAMPLE
+    (middles, trunks), heights = centres.swapaxes(0, 1), samples[:, 0, 2]
     own = np.column_stack([
         [(fragment.area**0.5, fragment.score) for fragment in fragments],
-        heights.min(1), heights.max(1), middles[:, 2], trunks[:, 2],
-        _length(points[:, :2].std(2)), _length(votes.std(2)), _length((trunks - middles)[:, :2]),
+        heights.min(1), heights.max(1), centres[..., 2],
+        variances[:, 0, :2].sum(1) ** 0.5, variances[:, 1].sum(1) ** 0.5,
+        _length((trunks - middles)[:, :2]),
     ])  # fmt: skip
-    a, b = np.nonzero(np.triu(_length(trunks[:, None] - trunks) < REACH, 1))
-    distance = _length(middles[a, :2])
-    sight = (middles[a, 0] - 1j * middles[a, 1]) / (distance + 1e-6)
+    a, b = np.nonzero(_length(trunks[:, None] - trunks) < REACH)
+    a, b = a[a < b], b[a < b]
+    places = centres[..., 0] + 1j * centres[..., 1]
+    distance = np.abs(places[a, :1])
+    steps = (places[b] - places[a]) * places[a, :1].conj() / (distance + 1e-6)
     columns = [own[a], own[b], distance]
-    for centres in (trunks, middles):
-        step = (centres[b, :2] - centres[a, :2]) @ (1, 1j) * sight
+    for step in steps.T[::-1]:  # between the trunks, then the middles, along the line of sight
         columns += [step.real, np.abs(step.imag), np.abs(step)]
-    for cloud in (points, votes):
-        gaps = _length(np.moveaxis(cloud[a, :, :, None] - cloud[b, :, None, ::2], 1, -1)).min(1)
-        columns += [gaps.min(1), gaps.mean(1), (gaps < 0.12).mean(1)]
-    columns.append(_length(points[b].swapaxes(1, 2) - trunks[b, None]).min(1))
+    gaps = squared_gaps(samples[a], samples[b, ..., ::2]).min(2).clip(0) ** 0.5
+    summary = np.stack([gaps.min(2), gaps.mean(2), (gaps < 0.12).mean(2)], 2)
+    columns += [
+        summary.reshape(-1, 6),
+        _length(samples[b, 0].swapaxes(1, 2) - trunks[b, None]).min(1),
+    ]
     held = np.zeros(len(fragments), int)
     if label_image is not None:
         held[:] = [np.bincount(label_image.take(item.pixels)).argmax() for item in fragments]

@@ -13,10 +13,9 @@ from posture_descriptor.people.detections import (
     MAX_PEOPLE,
     Detection,
     View,
-    is_blind,
     rim_of,
 )
-from posture_descriptor.people.segmenter import PIXELS, Segmenter
+from posture_descriptor.people.segmenter import Segmenter
 
 FLOOR_EVERY = 0.19  # seconds
 ABOVE_FLOOR = 0.03  # metres
@@ -31,9 +30,9 @@ class MaskFinder:
 
     def find(self, frame: Frame, given: Floor | None, mask: Array) -> View:
         """In `mask`, 0 is nobody, and each other value is one person or several who are apart."""
-        cloud, now = frame.cloud(PIXELS), frame.stamp_ns / 1e9
+        cloud, now = frame.coarse, frame.stamp_ns / 1e9
         values = _fitted(mask, frame, cloud) * cloud.valid
-        if is_blind(cloud):
+        if cloud.is_blind:
             return self._segmenter.view(cloud, given, [], seeing=False)
         if given is None and abs(now - self._segmented_at) >= FLOOR_EVERY:
             self._segmenter.segment(cloud, None, now)

@@ -27,26 +27,26 @@ def quantiles(values: Array, *shares: float) -> list[float]:
 def top_and_support(points: Array, cut: bool) -> tuple[float, float]:
     """The top's height, and that of what the person lies or has their feet on (NaN if hidden)."""
     lowest, low, high, top = quantiles(points[2], 0.01, 0.1, 0.9, 0.995)
-    spread = _spread(points)
-    if high - low > 1.6 * spread:  # upright
+    width = spread(points[:2])
+    if high - low > 1.6 * width:  # upright
         return top, 0.0 if lowest < ON_THE_FLOOR else nan
     # The tenth part, since an arm or a leg may hang from a bed.
-    is_raised = low > THICKEST and spread > FULL_LENGTH
+    is_raised = low > THICKEST and width > FULL_LENGTH
     if low < ON_THE_FLOOR or (high < LOWEST_BED_TOP and not is_raised):
         return top, 0.0
-    return top, nan if cut and spread < 0.25 else low - 0.05
+    return top, nan if cut and width < 0.25 else low - 0.05
 
 
 def stature_if_standing(points: Array) -> float | None:
     lowest, shoulders, top = quantiles(points[2], 0.01, 0.85, 0.998)
     stature = min(top, shoulders / 0.79)  # the second, when a hand is raised
-    slenderness = stature / (_spread(points) + 1e-6)
+    slenderness = stature / (spread(points[:2]) + 1e-6)
     # A seated adult is as tall as a child, so a child must be plainly slim and seen to the feet.
     adult = 1.48 < stature < 2.15 and slenderness > 8
     child = 0.9 < stature <= 1.48 and slenderness > 11 and lowest < ON_THE_FLOOR
     return stature if adult or child else None
 
 
-def _spread(points: Array) -> float:
-    """The standard distance from the upright axis. OpenCV has less overhead than NumPy here."""
-    return hypot(*(cv2.meanStdDev(row)[1].item() for row in points[:2]))
+def spread(points: Array) -> float:
+    """The standard distance from the mean. OpenCV has less overhead than NumPy here."""
+    return hypot(*(cv2.meanStdDev(row)[1].item() for row in points))

@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array, softmax
-from posture_descriptor.depth.frame import Cloud
+from posture_descriptor.arrays import Array, chosen, softmax
+from posture_descriptor.depth.frame import Cloud, halved
 from posture_descriptor.floor.estimate import Estimate
 from posture_descriptor.floor.plane import Floor
 
@@ -23,6 +23,10 @@ class Prediction:
     offsets: Array  # 3 x the same size: metres to the middle of the trunk, in the optical frame
     turns: Array  # probability that 0, 1, 2 or 3 further quarter turns set the image upright
     guess: Estimate | None  # of the floor, if the network was told none
+
+    def offsets_at(self, pixels: Array) -> Array:
+        """3 x N, for flat indices into the cloud."""
+        return self.offsets.reshape(3, -1).take(halved(pixels, self.person.shape[1]), 1)
 
 
 class Network:
@@ -53,7 +57,9 @@ class Network:
             person, coarse = np.rot90(person, -1), np.rot90(coarse, -1, (1, 2))
             coarse = coarse[[0, 2, 1, 3]] * np.array([1, -1, 1, 1], np.float32)[:, None, None]
         chances = softmax(turns.mean((1, 2)))
-        return Prediction(np.ascontiguousarray(person), coarse[0] > 0, coarse[1:], chances, guess)
+        return Prediction(
+            np.ascontiguousarray(person), coarse[0] > 0, coarse[1:].copy(), chances, guess
+        )
 
 
 def _guess(geometry: Array, upright: Cloud, quarters: int, mirrored: bool) -> Estimate | None:
@@ -89,7 +95,7 @@ def network_input(cloud: Cloud, floor: Floor | None) -> Array:
     the pixel's direction from the middle of the image."""
     depth = cloud.depth
     for _ in range(2):  # a hole is mostly a shadow, so it takes its farthest neighbour
-        depth = np.where(depth > 0, depth, cv2.dilate(depth, BOX))
+        depth = chosen(depth > 0, depth, cv2.dilate(depth, BOX))
     known = (depth > 0).astype(np.float32)
     rows, columns = depth.shape
     padded = np.zeros((CHANNELS, rows + -rows % STRIDE, columns + -columns % STRIDE), np.float32)
@@ -106,6 +112,6 @@ def network_input(cloud: Cloud, floor: Floor | None) -> Array:
         heights = floor.heights(depth, cloud.rays)
         channels[4] = (heights.clip(-1, 2.5) * 0.7 + 0.3) * known
         channels[5] = (heights.clip(-0.1, 0.25) * 6 - 0.75) * known
-    channels[6] = (np.arange(columns) - (columns - 1) / 2) * (2 / cloud.focal)
-    channels[7] = (np.arange(rows)[:, None] - (rows - 1) / 2) * (2 / cloud.focal)
+    across, down = (np.arange(n, dtype=np.float32) - (n - 1) / 2 for n in (columns, rows))
+    channels[6], channels[7] = across * (2 / cloud.focal), down[:, None] * (2 / cloud.focal)
     return padded

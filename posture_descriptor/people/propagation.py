@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array
-from posture_descriptor.depth.frame import NEAREST
+from posture_descriptor.arrays import Array, chosen
+from posture_descriptor.depth.frame import NEAREST, halved
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.people.background import BOX, BackgroundDifference
 from posture_descriptor.people.thresholds import ABOVE_FLOOR, MOST_REACH, SLACK, SPEED
@@ -36,27 +36,33 @@ def propagated(
         arrived &= difference.known | (cloud.depth < difference.depth)
     # Specks of noise would hand the mask on from one to the next, across the room.
     solid = cv2.morphologyEx((arrived | (label_image > 0)).view(np.uint8), cv2.MORPH_OPEN, BOX)
-    arrived &= solid.view(bool) & (floor.heights(cloud.depth, cloud.rays) > ABOVE_FLOOR)
     if surely:
         label_image *= solid
-    reach = min(SLACK + SPEED * elapsed, MOST_REACH)
-    best = np.full(label_image.shape, reach, np.float32)
-    for label in labels:
-        own = difference.label_image == label
-        distance = max(cv2.mean(difference.depth, own.view(np.uint8))[0], NEAREST)
-        radius = int(reach * cloud.focal / distance) + 1
-        x, y, width, height = cv2.boundingRect(own.view(np.uint8))
-        box = np.s_[
-            max(y - radius, 0) : y + height + radius, max(x - radius, 0) : x + width + radius
-        ]
-        if not arrived[box].any():
-            continue
-        own, depth, before = own[box], cloud.depth[box], difference.depth[box]
-        # How far each pixel is, in depth, from the span of the person's pixels round it.
-        window = np.ones((2 * radius + 1,) * 2, np.uint8)
-        nearest = cv2.erode(np.where(own, before, np.float32(UNSEEN)), window)
-        gap = np.maximum(nearest - depth, depth - cv2.dilate(before * own, window))
-        joins = arrived[box] & (gap < best[box])
-        label_image[box][joins] = label
-        best[box][joins] = gap[joins]
+    pixels = np.flatnonzero(arrived & solid.view(bool))
+    pixels = pixels[floor.up @ cloud.points(pixels) + floor.height > ABOVE_FLOOR]
+    if len(pixels):
+        reach = min(SLACK + SPEED * elapsed, MOST_REACH)
+        label_image.put(pixels, _nearest_labels(difference, labels, pixels, reach))
     return np.asarray(label_image)
+
+
+def _nearest_labels(
+    difference: BackgroundDifference, labels: Iterable[int], pixels: Array, reach: float
+) -> Array:
+    """For each pixel, whose mask was nearest in depth, of those within `reach` metres; else 0.
+    Every second pixel of the masks says that as well as all, at a fraction of the cost."""
+    cloud = difference.cloud
+    masks, before = (image[::2, ::2].copy() for image in (difference.label_image, difference.depth))
+    cells, depth = halved(pixels, cloud.depth.shape[1]), cloud.depth.take(pixels)
+    found, gaps = [0], [np.full(len(pixels), reach, np.float32)]
+    for label in labels:
+        own = (masks == label).view(np.uint8)
+        if not (distance := cv2.mean(before, own)[0]):
+            continue
+        radius = int(reach * cloud.focal / max(distance, NEAREST) / 2) + 1
+        window = np.ones((2 * radius + 1,) * 2, np.uint8)
+        nearest = cv2.erode(chosen(own, before, UNSEEN), window)
+        farthest = cv2.dilate(before * own, window)
+        found.append(label)
+        gaps.append(np.maximum(nearest.take(cells) - depth, depth - farthest.take(cells)))
+    return np.asarray(np.take(found, np.argmin(gaps, 0)))

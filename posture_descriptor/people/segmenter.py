@@ -13,7 +13,6 @@ from posture_descriptor.people.detections import Detection, View
 from posture_descriptor.people.network import Network, Prediction
 from posture_descriptor.results import FloorSource
 
-PIXELS = 160 * 120  # of the cloud that the network is given
 SURELY_UPRIGHT = 0.98
 # Votes for the present way up, for a square metre of person, and for an image full of floor.
 KEPT, PER_AREA, PER_FLOOR = 5.0, 8.0, 16.0
@@ -80,5 +79,5 @@ _spare_network = cache(Network)
 def floor_in(frame: Frame) -> Floor | None:
     """From one frame alone."""
     segmenter = Segmenter(_spare_network())
-    segmenter.segment(frame.cloud(PIXELS), None, 0.0)
+    segmenter.segment(frame.coarse, None, 0.0)
     return segmenter.floors.floor

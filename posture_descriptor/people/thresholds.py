@@ -3,7 +3,7 @@
 # Tracks, by the person score.
 CONFIRMED_FROM, KEPT_FROM = 0.75, 0.2
 # Seconds unseen.
-TENTATIVE_FOR = 0.6
+TENTATIVE_FOR = 1.1  # since only the network sees them
 ID_KEPT_FOR = 4.0
 DOWN_KEPT_FOR = 120.0  # for someone low, who will hardly have walked off
 COASTS_FOR = 0.7  # at the last velocity
@@ -25,7 +25,11 @@ PLAIN = 0.88  # the mean probability from which the network's mask is taken as i
 SLACK, SPEED, MOST_REACH = 0.12, 2.0, 0.6  # metres, and metres a second that a body part moves
 ABOVE_FLOOR = 0.06
 
+MEASURED_EVERY = 0.115  # seconds at most, which leaves room for jitter in the stamps
+
 # Seconds between the network's passes. Each is a little under whole frames at the usual rates.
-ALERT, FOLLOWING, AT_REST = 0.09, 0.19, 0.49
+ALERT = 0.09  # when something new shows
+FOLLOWING, FOLLOWING_UPRIGHT = 0.19, 0.29  # while people move; the low are harder to propagate
+AT_REST = 0.99  # reached by doubling
 SETTLING = 0.5  # seconds of staying alert in a new view
 NOTICEABLE = 0.04  # square metres of change

@@ -113,16 +113,18 @@ class Tracker:
         self, bodies: Sequence[Body], centres: Sequence[Array], now: float
     ) -> dict[Track, int]:
         """The cheapest pairs first, and people before tentative tracks, as in DeepSORT."""
-        places = [centre.tolist()[:2] for centre in centres]
-        fresh, pairs = [body.fresh for body in bodies], []
+        places, pairs = [centre.tolist()[:2] for centre in centres], []
+        fresh = [(index, body) for index, body in enumerate(bodies) if body.fresh]
+        owners = {key: index for index, body in enumerate(bodies) for key in body.keys}
         for track in self.tracks:
-            for index, body in enumerate(bodies):
-                if not track.keys.isdisjoint(body.keys):  # the same mask, propagated
-                    pairs.append((not track.id, -inf, index, track))
-                elif fresh[index] and (cost := _cost(track, body, places[index], now)) < inf:
-                    pairs.append((not track.id, cost, index, track))
+            # The same mask, propagated.
+            costs = {owners[key]: -inf for key in track.keys if key in owners}
+            expected = track.expected(now).tolist()[:2] if fresh else []
+            for index, body in fresh:
+                costs.setdefault(index, _cost(track, body, dist(places[index], expected), now))
+            pairs += [(not track.id, cost, i, track) for i, cost in costs.items() if cost < inf]
         matched: dict[Track, int] = {}
-        for *_, index, track in sorted(pairs, key=lambda pair: pair[:2]):
+        for *_, index, track in sorted(pairs, key=lambda pair: pair[:3]):
             if index not in matched.values():
                 matched.setdefault(track, index)
         return matched
@@ -133,18 +135,17 @@ class Tracker:
         elif body.fresh:
             if body.resumed:
                 track.history, track.state = History.proven(body.cues), State.LOST
-            elapsed, linked = min(now - track.scored, t.AT_REST), body.overlap(track.keys) > 0
-            features = track.history.add(body.cues, elapsed, linked=linked)
+            linked = body.overlap(track.keys) > 0
+            features = track.history.add(body.cues, now - track.scored, linked=linked)
             track.score = self._score(track.history, features)
             track.top, track.scored = body.cues.top, now
         track.move(centre, now)
         track.keys = body.keys
 
 
-def _cost(track: Track, body: Body, place: list[float], now: float) -> float:
-    """In metres; infinite if the body cannot be the track's."""
+def _cost(track: Track, body: Body, gap: float, now: float) -> float:
+    """In metres, like the `gap` between the two; infinite if the body cannot be the track's."""
     overlap, cues = body.overlap(track.keys), body.cues
-    gap = dist(place, track.expected(now).tolist()[:2])
     if not overlap:
         # The less a candidate looks like a person who has come there, the nearer it must be.
         likeness = cues.found * cues.score**2 * (1 - cues.fixed / 2) if cues else 1.0

@@ -16,6 +16,7 @@ from posture_descriptor.events.incidents import Incidents
 from posture_descriptor.events.places import Sight
 from posture_descriptor.events.stance import stance_probabilities
 from posture_descriptor.events.zones import Zones
+from posture_descriptor.people.motion_gate import is_due
 from posture_descriptor.people.thresholds import ID_KEPT_FOR
 from posture_descriptor.postures.doubt import doubted
 from posture_descriptor.postures.model import Model
@@ -75,6 +76,7 @@ class Classifier:
             check_action_grid(model.grid)
         self.model, self._settings, self._zones, self._actions = model, settings, zones, actions
         self._tracks: dict[int, _Track] = {}
+        self._gist: object = None
 
     def state(self) -> IncidentState | None:
         """What is worth keeping across a restart."""
@@ -92,11 +94,17 @@ class Classifier:
 
     def classify(self, description: Description) -> Report:
         self.model.check_grid(description.grid)
-        scene, cells, before = description.scene, _occupancies(description), self._clock.time
-        is_reset = self._last is not None and self._last[0].scene.resets != scene.resets
+        scene, last = description.scene, self._last and self._last[0]
+        is_reset = last is not None and last.scene.resets != scene.resets
         now, kind = self._clock.tick(scene.stamp_ns, lambda: is_reset)
-        if kind == 'late' and self._last and not is_reset:
-            return replace(self._last[0], scene=scene, events=())
+        if kind == 'late' and last and not is_reset:
+            return replace(last, scene=scene, events=(), time=now)
+        before, gist = last.time if last else now, _gist(description)
+        is_repeat = kind == 'next' and gist == self._gist
+        if last and is_repeat and not is_due(before, now, self._clock.period):
+            return _repeated(last, description, now)
+        cells = _occupancies(description)
+        self._gist = gist
         if kind == 'restart':
             self._incidents, self._monitor = Incidents(), FallDetectionMonitor()
         self._forget(before, is_reset)
@@ -201,6 +209,22 @@ class Classifier:
             seen[key] = self._bodies[key] = self._bodies.get(key) or Body(posture, now)
             seen[key].see(posture, cells[index], chances, sight, now)
         return seen
+
+
+def _gist(description: Description) -> object:
+    """What stays the same while the first stage only moves people on."""
+    scene, coverage = description.scene, description.coverage
+    people = [
+        (x.person.id, x.person.seen, x.person.top_height, x.occupancy.tobytes())
+        for x in description.descriptors
+    ]
+    return people, scene.seeing, scene.floor_source, scene.resets, coverage and coverage.stamp_ns
+
+
+def _repeated(last: Report, description: Description, now: float) -> Report:
+    people = {item.person.id: item.person for item in description.descriptors}
+    postures = tuple(replace(item, person=people[item.person.id]) for item in last.postures)
+    return replace(last, scene=description.scene, postures=postures, events=(), time=now)
 
 
 def _occupancies(description: Description) -> Array:

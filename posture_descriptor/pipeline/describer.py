@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import hypot
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from posture_descriptor.people.detections import View, is_hidden
 from posture_descriptor.people.finder import RoomFinder
 from posture_descriptor.people.masked import MaskFinder
 from posture_descriptor.people.measures import top_and_support
+from posture_descriptor.people.motion_gate import MotionGate
 from posture_descriptor.people.segmented import SegmentedFinder
 from posture_descriptor.people.segmenter import floor_in
 from posture_descriptor.people.tracks import State, Track, Tracker
@@ -76,7 +78,7 @@ class Describer:
             SegmentedFinder if self._settings.segmented else RoomFinder
         )
         self._mask_finder: MaskFinder | None = None
-        self._tracker = Tracker()
+        self._tracker, self._gate = Tracker(), MotionGate()
         self._given_check = GivenFloorCheck(floor_in)
         self._monitor = ViewMonitor(segmented=self._settings.segmented)
         self._first: Frame | None = None  # since the stamps last broke off
@@ -114,6 +116,9 @@ class Describer:
         warnings = [IN_MILLIMETRES] if frame.is_in_float_millimetres else []
         # From here on, stamps are steady time.
         frame = replace(frame, stamp_ns=round(now * 1e9))
+        others = tuple(replace(x, frame=replace(x.frame, stamp_ns=frame.stamp_ns)) for x in others)
+        if mask is None and not self._holds_news(frame, others, now) and self._last:
+            return self._coasted(self._last, stamp_ns, now)
         self._resume(frame, now)
         given = mounting.floor or self._given
         is_checked = not self._settings.segmented
@@ -148,6 +153,19 @@ class Describer:
         )
         return self._last
 
+    def _holds_news(self, frame: Frame, others: tuple[OtherCamera, ...], now: float) -> bool:
+        if self._settings.every_frame or self._settings.segmented:
+            return True
+        clouds = {0: frame.coarse} | {other.number: other.frame.coarse for other in others}
+        return self._gate.passes(clouds, now, self._clock.period)
+
+    def _coasted(self, last: Description, stamp_ns: int, now: float) -> Description:
+        """The last answer, with each person moved on at their velocity."""
+        scene = replace(last.scene, stamp_ns=stamp_ns)
+        places = {track.id: track.expected(now) for track in self._last_seen}
+        descriptors = (_moved(item, places[item.person.id], scene) for item in last.descriptors)
+        return replace(last, scene=scene, descriptors=tuple(descriptors))
+
     def _is_new_scene(self, frame: Frame) -> bool:
         """For a frame whose stamp steps back: whether a recording has started again."""
         first = self._first
@@ -173,8 +191,7 @@ class Describer:
         for other in others:
             pose = first.floor.camera_pose @ other.pose
             floor = None if first.floor_source == 'assumed' else Floor.beneath(pose)
-            steady = replace(other.frame, stamp_ns=frame.stamp_ns)
-            further.append((other, self._finders[other.number].find(steady, floor)))
+            further.append((other, self._finders[other.number].find(other.frame, floor)))
         first = _with_any_floor(first, further)
         pose = first.floor.camera_pose
         return [
@@ -213,16 +230,15 @@ class Describer:
         for track, body in people.items():
             track.measure(body.points, elapsed)
             described[track] = self._describe(track, body, to_reported.apply(track.centre))
-        to_camera = (_to_tracking(scene) @ camera_pose).inverse
         hidden = {
             track: last
             for track, last in self._last_seen.items()
             if track.state is State.LOST and now - track.last_seen < PREDICTED_FOR
-            and is_hidden(frame, to_camera.apply(track.expected(now)))
+            and is_hidden(frame, _to_tracking(scene) @ camera_pose, track.expected(now))
         }  # fmt: skip
         self._last_seen = hidden | described
         predicted = [
-            _predicted(last, to_reported.apply(track.expected(now)), scene.floor_pose)
+            _moved(last, track.expected(now), scene, point_count=0, seen=False)
             for track, last in hidden.items()
         ]
         return [*described.values(), *predicted] if scene.seeing else [], points
@@ -259,10 +275,10 @@ def _with_any_floor(first: View, looks: list[tuple[OtherCamera, View]]) -> View:
     return first
 
 
-def _predicted(last: Descriptor, position: Array, floor_pose: Pose) -> Descriptor:
-    x, y, _ = floor_pose.inverse.apply(position).tolist()
+def _moved(last: Descriptor, place: Array, scene: Scene, **changes: Any) -> Descriptor:
+    """To that place in the frame that tracks live in."""
+    x, y, _ = (scene.floor_pose.inverse.apply(place) if scene.fixed else place).tolist()
+    position = place if scene.fixed else scene.floor_pose.apply(place)
     cylinder = replace(last.person.cylinder, base=(x, y, 0.0))
-    person = replace(
-        last.person, position=tuple(position.tolist()), point_count=0, seen=False, cylinder=cylinder
-    )
+    person = replace(last.person, position=tuple(position.tolist()), cylinder=cylinder, **changes)
     return Descriptor(person, last.occupancy)

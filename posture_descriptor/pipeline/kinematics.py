@@ -66,10 +66,10 @@ class _Track:
         middle = complex(*upper.sum(1)) / upper.shape[1]
         middle += rect(BEHIND_THE_SURFACE, person.cylinder.heading)
         # The middle of what is left is not theirs, when an edge or a thing hides part of them.
-        area, elapsed = person.point_count * (abs(middle) ** 2 + 1), now - self.time
-        self._area = max(area, self._area * exp(-elapsed / AREA_OVER))
-        hidden = max(0.0, 1 - 1.2 * area / self._area)
+        area = person.point_count * (abs(middle) ** 2 + 1)
         self.coast(now)
+        self._area = max(area, self._area)
+        hidden = max(0.0, 1 - 1.2 * area / self._area)
         self._filter = self._filter or _Filter(origin + turn * middle)
         self._filter.correct(origin + turn * middle, hypot(MEASURED, HIDDEN * hidden))
         self._height = float(points[2].sum()) / points.shape[1]
@@ -86,6 +86,7 @@ class _Track:
     def coast(self, now: float) -> None:
         if self._filter:
             self._filter.predict(now - self.time)
+        self._area *= exp((self.time - now) / AREA_OVER)
         self.time = now
 
     def state(self, person: Person, level: float, to_reported: Pose) -> TrackedPerson:
@@ -110,6 +111,7 @@ class Kinematics:
     def __init__(self) -> None:
         self._clock = Clock()
         self._tracks: dict[tuple[int, int], _Track] = {}
+        self._points: object = None
 
     def update(self, description: Description) -> tuple[TrackedPerson, ...]:
         scene, people = description.scene, []
@@ -119,9 +121,11 @@ class Kinematics:
         floor, to_reported = (
             (scene.floor_pose, IDENTITY) if scene.fixed else (IDENTITY, scene.floor_pose)
         )
+        # A frame that was not measured has the last one's points.
+        is_new, self._points = description.points is not self._points, description.points
         for item in description.descriptors:
             person, key = item.person, (scene.resets, item.person.id)
-            if (points := description.points.get(person.id)) is not None:
+            if is_new and (points := description.points.get(person.id)) is not None:
                 self._tracks.setdefault(key, _Track(now)).see(person, points, floor, now)
             if track := self._tracks.get(key):
                 track.coast(now)

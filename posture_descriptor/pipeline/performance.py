@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,8 @@ class Performance(DescriptorSequence):
         who is never seen beside them, since a person who leaves comes back under a new id.
         `dtype` is that of the occupancy."""
         check_length(getattr(frames, 'frame_count', None) or 0)
-        return cls._gathered(play(frames, Describer(grid, settings)), person, with_points, dtype)
+        describer = Describer(grid, replace(settings or DescribeSettings(), every_frame=True))
+        return cls._gathered(play(frames, describer), person, with_points, dtype)
 
     @classmethod
     def from_descriptions(

@@ -92,7 +92,7 @@ class ViewMonitor:
         # Each probe stands for its cell, so it takes the nearest reading to its sides. Not those
         # above and below, where the floor itself comes nearer.
         kernel = np.ones((5, 1) if (look.view.floor.quarters or 0) % 2 else (1, 5), np.uint8)
-        nearest = cv2.erode(np.where(cloud.valid, cloud.depth, np.float32(NO_READING)), kernel)
+        nearest = cv2.erode(cloud.filled(NO_READING), kernel)
         filled = nearest * (nearest < NO_READING)
         return self._probes[look.number].look(filled)
 
@@ -109,7 +109,7 @@ def _obstruction(
     looks: Sequence[Look], scene: Scene, heights: Array, unhidden: Array
 ) -> FallDetection | None:
     clouds = [look.view.cloud for look in looks]
-    if all(np.median(cloud.depth[cloud.valid][::7]) < CLOSE for cloud in clouds):
+    if all(np.count_nonzero(x.depth > CLOSE) < np.count_nonzero(x.valid) / 2 for x in clouds):
         return BLOCKED
     if scene.floor_source == 'assumed':
         return None

@@ -6,13 +6,14 @@ Front and back differ by centimetres, so the descriptor is taken on a cylinder t
 from cmath import phase
 from dataclasses import replace
 from functools import cache
-from math import hypot, tau
+from math import tau
 from pathlib import Path
 
 import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Cylinder, Grid, occupancy
+from posture_descriptor.people.measures import spread
 from posture_descriptor.postures.model import Model
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'headings.npz'
@@ -27,7 +28,7 @@ STROLL, WALK, WALKS_AHEAD = 0.25, 0.6, 25.0
 
 def close_occupancy(points: Array, cylinder: Cylinder) -> Array:
     """Of 3 x N points in the floor frame."""
-    radius = 2.2 * hypot(*points[:2].std(1)) + 0.02
+    radius = 2.2 * spread(points[:2]) + 0.02
     close = replace(cylinder, height=max(float(points[2].max()), 0.1), radius=radius)
     return occupancy(points.T, close, GRID)
 

@@ -22,6 +22,8 @@ from posture_descriptor.recordings.bags.transforms import BagTransforms
 from posture_descriptor.recordings.depth_topic import CLOUD
 from posture_descriptor.recordings.recording import Choices, Fitter, Unreadable, with_bad_frames
 
+STAMPED = 12  # bytes of a message up to the end of its stamp
+
 
 class BagRecording:
     """Each frame takes the latest valid camera_info before it, or else the bag's first."""
@@ -53,16 +55,17 @@ class BagRecording:
 
     def _frames(self) -> Iterator[Frame | Unreadable]:
         camera, unit, fitter = self._camera, self._unit, Fitter(self._bag.path)
+        info = b''  # the last one, after its stamp
         wanted = {self.depth_topic, self.info_topic, *self._unit_topics}
         for message in self._bag.messages(wanted, warn=True):
             if message.topic.name == self.depth_topic:
                 yield self._frame(message, camera, unit, fitter)
                 continue
             with suppress(InputError):
-                if message.topic.name == self.info_topic:
-                    camera = self._camera_from(message)
-                else:
+                if message.topic.name != self.info_topic:
                     unit = realsense.unit_from(message) or unit
+                elif message.data[STAMPED:] != info:
+                    camera, info = self._camera_from(message), message.data[STAMPED:]
 
     def _frame(
         self, message: Message, camera: Camera, unit: float | None, fitter: Fitter
