@@ -28,12 +28,12 @@ def least_ms(work: Callable[[], int]) -> float:
 
 
 def depth_to_label(
-    frames: Iterable[Frame], *, segmented: bool = False, draw: bool = False, track: bool = False
+    frames: Iterable[Frame], *, draw: bool = False, track: bool = False, **settings: bool
 ) -> float:
     model, frames = Model.load(), list(frames)
 
     def work() -> int:
-        describer = Describer(model.grid, DescribeSettings(segmented=segmented))
+        describer = Describer(model.grid, DescribeSettings(**settings))
         classifier, kinematics = Classifier(model), Kinematics()
         for frame in frames:
             description = describer.describe(frame)
@@ -72,6 +72,11 @@ def timings() -> Iterator[tuple[str, float]]:
     room = busy_room(640, 480, 1, SECONDS)
     yield '640x480, 1 person, with kinematics', depth_to_label(room, track=True)
     yield '640x480, 1 person, moving camera', depth_to_label(from_a_robot())
+    yield (
+        '640x480, 1 person, every_frame',
+        depth_to_label(busy_room(640, 480, 1, SECONDS), every_frame=True),
+    )
+    yield '640x480, 1 person, at 10 fps', depth_to_label(list(busy_room(640, 480, 1, SECONDS))[::3])
     yield '640x480, 1 person, segmented', depth_to_label(cut_out(), segmented=True)
     yield (
         '640x480, 1 person, with the overlay',

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from posture_descriptor import Classifier, Describer, DescribeSettings, Model, open_recording
 from posture_descriptor.cli.main import main as run_command
 from posture_descriptor.learning.label_table import read_labels
-from posture_descriptor.learning.labelled_frames import by_recording
-from posture_descriptor.learning.scoring import labelled_reports
+from posture_descriptor.learning.labelled_frames import by_recording, with_rows
+from posture_descriptor.pipeline.playback import play
 
 DEMO = Path(__file__).parents[1] / 'resource' / 'demo.npz'
 
@@ -23,8 +23,8 @@ def unknown(model: Model, table: Path, label: str = '') -> str:
     labels = []
     for rows in by_recording(row for row in read_labels(table) if label in ('', row.label)):
         stages = Describer(model.grid, DescribeSettings(segmented=not label)), Classifier(model)
-        for _, report in labelled_reports(open_recording(rows[0].recording), rows, *stages):
-            labels.append(report.nearest_label)
+        for step, _ in with_rows(play(open_recording(rows[0].recording), *stages), rows):
+            labels.append(step.report.nearest_label)
     return f'{labels.count("unknown")} of {len(labels)}'
 
 

@@ -25,14 +25,14 @@ def scaled(path: Path) -> list[Frame]:
     ]
 
 
-def run_ms(frames: list[Frame]) -> float:
+def run_ms(frames: list[Frame], *options: str) -> float:
     """For each frame of a raw bag. Start-up is what a bag of the first frame alone takes."""
     seconds = []
     with TemporaryDirectory() as folder:
         for part in (frames, frames[:1]):
             bag = bags.write_bag(Path(folder, str(len(part))), bags.driven(part))
-            words = 'run', str(bag), '--out', f'{folder}/a.jsonl'
-            seconds.append(min(measure(*words)[0] for _ in range(2)))
+            words = 'run', str(bag), '--out', f'{folder}/a.jsonl', *options
+            seconds.append(min(measure(*words)[0] for _ in range(3)))
     return 1000 * (seconds[0] - seconds[1]) / (len(frames) - 1)
 
 
@@ -43,5 +43,6 @@ def timings(paths: Sequence[Path]) -> Iterator[tuple[str, float]]:
         frames = scaled(path)
         yield f'{path.stem}, library', depth_to_label(frames)
         yield f'{path.stem}, run', run_ms(frames)
+        yield f'{path.stem}, run --every-frame', run_ms(frames, '--every-frame')
         got = live(frames)
         yield f'{path.stem}, nodes ({got.lost} lost)', got.descriptor_ms + got.classifier_ms

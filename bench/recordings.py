@@ -38,7 +38,6 @@ KINDS = {
 }
 SLOW_KINDS = {'ROS 1, bz2 chunks': ('bag', 'bz2', None)}  # timed only when short
 OUTPUTS = ('--out a.csv', '--out a.mcap', '--out a.db3', '--out a.jsonl --video a.mp4')
-ANALYSES = 'summary', 'keyposes'
 AT_EVERY_SIZE = ('raw mcap', 'compressedDepth png')
 # A child's ru_maxrss would include its parent's memory.
 MEASURED = """
@@ -71,7 +70,7 @@ class Timing:
 
 def time_run(size: tuple[int, int], kind: str, seconds: float, people: int = 1) -> Timing:
     with TemporaryDirectory() as folder:
-        bag = _write(Path(folder, 'bag'), size, kind, seconds, people)
+        bag = write_room(Path(folder, 'bag'), size, kind, seconds, people)
         return _time(bag, size, kind, seconds, '--out a.jsonl')
 
 
@@ -87,17 +86,8 @@ def time_runs(sizes: tuple[tuple[int, int], ...] = SIZES) -> Iterator[Timing]:
 def time_outputs(size: tuple[int, int], seconds: float) -> Iterator[Timing]:
     """Other outputs than JSON Lines, from a raw bag."""
     with TemporaryDirectory() as folder:
-        bag = _write(Path(folder, 'bag'), size, 'raw mcap', seconds, 1)
+        bag = write_room(Path(folder, 'bag'), size, 'raw mcap', seconds, 1)
         yield from (_time(bag, size, output, seconds, output) for output in OUTPUTS)
-
-
-def time_analyses() -> Iterator[str]:
-    for seconds in LENGTHS:
-        with TemporaryDirectory() as folder:
-            bag = _write(Path(folder, 'bag'), (640, 480), 'raw mcap', seconds, 1)
-            for command in ANALYSES:
-                cpu, peak_mb = measure(command, str(bag))
-                yield f'{command}, {seconds} s: {seconds / cpu:.1f} x real time, {peak_mb:.0f} MB'
 
 
 def time_help() -> dict[str, float]:
@@ -114,7 +104,7 @@ def _time(bag: Path, size: tuple[int, int], name: str, seconds: float, output: s
     return Timing(size, name, seconds, count / FPS / cpu, reading_ms, peak_mb)
 
 
-def _write(path: Path, size: tuple[int, int], kind: str, seconds: float, people: int) -> Path:
+def write_room(path: Path, size: tuple[int, int], kind: str, seconds: float, people: int) -> Path:
     storage, compression, form = (KINDS | SLOW_KINDS)[kind]
     encoded = {}
 
@@ -128,12 +118,13 @@ def _write(path: Path, size: tuple[int, int], kind: str, seconds: float, people:
     return bags.write_bag(path, entries, storage, compression)
 
 
-def measure(*arguments: str) -> tuple[float, float]:
+def measure(*arguments: str, folder: Path = ROOT) -> tuple[float, float]:
     """CPU seconds and peak megabytes."""
     command = [sys.executable, '-c', MEASURED, *arguments]
     # With compiled modules, as after an install.
     env = os.environ | {'PYTHONDONTWRITEBYTECODE': '', 'PYTHONPYCACHEPREFIX': str(KEPT_IN / 'pyc')}
-    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=env)
+    env['PYTHONPATH'] = os.pathsep.join([str(ROOT), *sys.path[1:]])
+    done = subprocess.run(command, capture_output=True, text=True, cwd=folder, env=env)
     if done.returncode:
         raise RuntimeError(f'{arguments} failed: {done.stderr}')
     seconds, kilobytes = done.stderr.split()[-2:]

@@ -32,11 +32,16 @@ def real(reference: float, recordings: list[Path]) -> Iterator[str]:
 
 
 def commands(reference: float, recordings: list[Path]) -> Iterator[str]:
-    from bench.recordings import time_analyses, time_help, time_runs
+    from bench.recordings import time_help, time_runs
 
     yield from map(str, time_runs())
-    yield from time_analyses()
     yield from (f'{name} --help: {seconds:.2f} s' for name, seconds in time_help().items())
+
+
+def analyses(reference: float, recordings: list[Path]) -> Iterator[str]:
+    from bench.analyses import figures
+
+    return figures()
 
 
 def nodes(reference: float, recordings: list[Path]) -> Iterator[str]:
@@ -51,8 +56,14 @@ def watch(reference: float, recordings: list[Path]) -> Iterator[str]:
     return figures(reference)
 
 
+def page(reference: float, recordings: list[Path]) -> Iterator[str]:
+    from bench.page import figures
+
+    return figures()
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (library, real, commands, nodes, watch)}
+    parts = {x.__name__: x for x in (library, real, commands, analyses, nodes, watch, page)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument('python', type=Path, help='has mediapipe==0.10.21 and scikit-image')
     parser.add_argument('--real', type=Path, nargs='+', default=[], help='4:3 recordings at 30 fps')

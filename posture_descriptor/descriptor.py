@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
-from posture_descriptor.settings import MAX_DIVISIONS
+from posture_descriptor.settings import MAX_DIVISIONS, GridSettings
 
 HEIGHT_PER_STATURE, RADIUS_PER_STATURE = 1.25, 0.55
 TYPICAL_STATURE = 1.7
@@ -29,6 +29,9 @@ class Grid:
 
     def __str__(self) -> str:
         return f'{self.sections}x{self.circles}x{self.sectors}'
+
+    def overridden(self, asked: GridSettings) -> 'Grid':
+        return Grid(*(getattr(asked, name) or count for name, count in vars(self).items()))
 
     @property
     def shape(self) -> tuple[int, int, int]:

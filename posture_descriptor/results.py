@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 from uuid import NAMESPACE_OID, uuid4, uuid5
 
+import numpy as np
+
 from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import Cylinder, Grid
 from posture_descriptor.geometry import IDENTITY, Pose
@@ -22,6 +24,7 @@ Status = Literal[
     'misconfigured',
 ]
 Cause = Literal['fall', 'lying', 'low']
+INCIDENT_EVENTS = 'fall', 'on_floor', 'recovered'
 UNKNOWN, NOBODY = 'unknown', 'nobody'
 
 
@@ -47,6 +50,14 @@ class Scene:
     @property
     def stamp(self) -> float:
         return self.stamp_ns / 1e9
+
+    def place_of(self, person: 'Person') -> tuple[float, float]:
+        """In the frame of the zones: the fixed frame, or else the floor frame."""
+        return (person.position if self.fixed else person.cylinder.base)[:2]
+
+    def height_of(self, person: 'Person') -> float:
+        """Of their centroid above the floor."""
+        return float(self.floor_pose.inverse.apply(np.array(person.position))[2])
 
 
 @dataclass(frozen=True)
@@ -178,10 +189,6 @@ class Report:
     incidents: tuple[Incident, ...] = ()
     fall_detection: FallDetection = WATCHING
     time: float = 0.0  # steady seconds from the first frame
-
-    @property
-    def judges_falls(self) -> bool:
-        return self.fall_detection == WATCHING
 
     @property
     def nearest_label(self) -> str:

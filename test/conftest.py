@@ -17,3 +17,17 @@ def real_data():
     if not DATA.is_dir():
         pytest.skip('needs the real depth data in ../shared/data')
     return DATA
+
+
+@pytest.fixture
+def stopped_broker(tmp_path):
+    from support.mqtt import Mosquitto  # after the threads are limited
+
+    broker = Mosquitto(tmp_path)
+    yield broker
+    broker.stop()
+
+
+@pytest.fixture
+def broker(stopped_broker):
+    return stopped_broker.start()

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from posture_descriptor import DescribeSettings, Performance
-from posture_descriptor.sequences.action_features import movement_of, phases_of, unit
+from posture_descriptor.arrays import unit
+from posture_descriptor.sequences.action_features import movement_of, phases_of
 from posture_descriptor.sequences.rivals import KIND, SHIPPED, VERSION
 from posture_descriptor.storage.archives import save_archive
 from training.simulator.gestures import Performer, random_gesture

@@ -77,7 +77,7 @@ def evaluate(parser: Parser) -> None:
     parser.add_argument('labels', type=_path, metavar='LABELS', help=text)
     parser.add_argument('--kind', choices=('postures', 'actions'), help=KIND_HELP)
     _outputs(parser, 'the confusion matrix')
-    _reading(parser, ModelSettings, ClassifySettings)
+    _reading(parser, ModelSettings, ClassifySettings, RobotSettings)
 
 
 def tune(parser: Parser) -> None:
@@ -125,7 +125,7 @@ def summary(parser: Parser) -> None:
     text = "As run numbers them. Default: everybody's times, added up."
     parser.add_argument('--person', type=int, metavar='ID', help=text)
     _outputs(parser, 'the postures, walks, rises and tests over time')
-    _reading(parser, ModelSettings, ClassifySettings)
+    _reading(parser, ModelSettings, ClassifySettings, RobotSettings)
 
 
 def _outputs(parser: Parser, picture: str, out: str = '') -> None:

@@ -7,16 +7,15 @@ from functools import partial
 
 from posture_descriptor.cli import labelled
 from posture_descriptor.cli.evaluate_falls import evaluate_falls
-from posture_descriptor.cli.options import frames_of, performance_of, settings_from
+from posture_descriptor.cli.options import performance_of, settings_from
+from posture_descriptor.cli.playing import played
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.cli.results import check_paths, write_results
 from posture_descriptor.errors import InputError
 from posture_descriptor.learning.falls import is_table_of_falls
 from posture_descriptor.learning.label_table import Row, read_labels
-from posture_descriptor.learning.labelled_frames import by_recording, one_each
-from posture_descriptor.learning.scoring import Scores, answer, labelled_reports
-from posture_descriptor.pipeline.classifier import Classifier
-from posture_descriptor.pipeline.describer import Describer
+from posture_descriptor.learning.labelled_frames import by_recording, one_each, with_rows
+from posture_descriptor.learning.scoring import Scores, answer
 from posture_descriptor.pipeline.performance import NobodyError
 from posture_descriptor.postures.labels import respelled
 from posture_descriptor.postures.model import Model
@@ -61,14 +60,9 @@ def main(options: argparse.Namespace) -> None:
 
 def _postures(options: argparse.Namespace, model: Model, rows: list[Row]) -> list[tuple[str, str]]:
     """The true label and the answer, for each labelled frame of one recording."""
-    settings = settings_from(options, DescribeSettings)
-    reports = labelled_reports(
-        frames_of(options, rows[0].recording),
-        rows,
-        Describer(model.grid, settings),
-        Classifier(model, settings_from(options, ClassifySettings)),
-    )
-    return [(row.label, answer(report, segmented=settings.segmented)) for row, report in reports]
+    segmented = settings_from(options, DescribeSettings).segmented
+    steps = with_rows(played(options, model, rows[0].recording), rows)
+    return [(row.label, answer(x.report, segmented=segmented)) for x, row in steps if x.report]
 
 
 def _actions(

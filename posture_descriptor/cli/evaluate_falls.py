@@ -4,7 +4,8 @@ import argparse
 from functools import partial
 from typing import Any
 
-from posture_descriptor.cli.options import played, settings_from
+from posture_descriptor.cli.options import settings_from
+from posture_descriptor.cli.playing import played
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.cli.results import check_paths, json_lines, write_results
 from posture_descriptor.errors import InputError

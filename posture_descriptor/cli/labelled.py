@@ -4,13 +4,14 @@ import argparse
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from posture_descriptor.cli.options import frames_of, settings_from
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.descriptor import Grid
-from posture_descriptor.errors import InputError
+from posture_descriptor.errors import SEGMENTED_HINT, InputError
 from posture_descriptor.learning.examples import Examples
 from posture_descriptor.learning.label_table import Row
 from posture_descriptor.learning.labelled_frames import Gathered, by_recording, gather
@@ -48,7 +49,7 @@ def examples_of(options: argparse.Namespace, rows: Sequence[Row], grid: Grid) ->
     examples = Examples.joined([part.examples for part in parts])
     if missing := sorted(set(recordings_of) - set(examples.labels.tolist())):
         segmented = settings_from(options, DescribeSettings).segmented
-        hint = '' if segmented else ' (depth that holds one person alone needs --segmented)'
+        hint = '' if segmented else f' {SEGMENTED_HINT}'
         raise InputError(f'nobody is seen in any frame that is labelled {missing[0]!r}{hint}')
     total = sum(part.frames for part in parts)
     if empty := sum(part.empty for part in parts):
@@ -61,5 +62,5 @@ def examples_of(options: argparse.Namespace, rows: Sequence[Row], grid: Grid) ->
 def _gather(
     options: argparse.Namespace, grid: Grid, most: dict[str, int], rows: Sequence[Row]
 ) -> Gathered:
-    describer = Describer(grid, settings_from(options, DescribeSettings))
+    describer = Describer(grid, replace(settings_from(options, DescribeSettings), every_frame=True))
     return gather(frames_of(options, rows[0].recording), rows, describer, most)

@@ -1,7 +1,7 @@
 """What the options that commands share stand for: settings, grids and recordings."""
 
 import argparse
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import TypeVar
@@ -10,14 +10,9 @@ from posture_descriptor.cli.progress import progress
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
-from posture_descriptor.pipeline.classifier import Classifier
-from posture_descriptor.pipeline.describer import Describer
 from posture_descriptor.pipeline.performance import DEFAULT_GRID, Performance, check_length
-from posture_descriptor.pipeline.playback import Step, play
-from posture_descriptor.postures.model import Model
 from posture_descriptor.recordings import Recording, open_recording
 from posture_descriptor.settings import (
-    ClassifySettings,
     DescribeSettings,
     GridSettings,
     InputSettings,
@@ -56,20 +51,11 @@ def recording_from(
 
 
 def grid_from(options: argparse.Namespace, default: Grid) -> Grid:
-    asked = settings_from(options, GridSettings)
-    counts = asked.sections, asked.circles, asked.sectors
-    return Grid(*(count or other for count, other in zip(counts, default.shape, strict=True)))
+    return default.overridden(settings_from(options, GridSettings))
 
 
 def frames_of(options: argparse.Namespace, path: str | Path) -> Iterable[Frame]:
-    return _with_progress(options, recording_from(options, path), path)
-
-
-def played(options: argparse.Namespace, model: Model, path: str | Path) -> Iterator[Step]:
-    """Through both stages."""
-    describer = Describer(model.grid, settings_from(options, DescribeSettings))
-    classifier = Classifier(model, settings_from(options, ClassifySettings))
-    return play(frames_of(options, path), describer, classifier)
+    return with_progress(options, recording_from(options, path), path)
 
 
 def performance_of(
@@ -85,7 +71,7 @@ def performance_of(
     grid, person = grid or grid_from(options, DEFAULT_GRID), getattr(options, 'person', None)
     try:
         check_length(recording.frame_count or 0)
-        frames = _with_progress(options, recording, path)
+        frames = with_progress(options, recording, path)
         return Performance.of(
             frames, grid, settings, person=person, with_points=with_points, dtype=dtype
         )
@@ -93,7 +79,7 @@ def performance_of(
         raise type(error)(f'{path}: {error}') from error
 
 
-def _with_progress(
+def with_progress(
     options: argparse.Namespace, recording: Recording, path: str | Path
 ) -> Iterable[Frame]:
     if options.jobs != 1:

@@ -5,6 +5,7 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
+from pathlib import Path
 
 from posture_descriptor.cli.options import recording_from, settings_from
 from posture_descriptor.depth.frame import BadFrame, Frame
@@ -38,7 +39,9 @@ class _FurtherCamera:
 
 
 class RobotBag:
-    def __init__(self, options: argparse.Namespace, path: str, transforms: TransformSource) -> None:
+    def __init__(
+        self, options: argparse.Namespace, path: str | Path, transforms: TransformSource
+    ) -> None:
         robot = settings_from(options, RobotSettings)
         self._rig = CameraRig(
             transforms,

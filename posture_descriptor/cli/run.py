@@ -10,25 +10,17 @@ from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
-from posture_descriptor.cli.options import recording_from, settings_from
-from posture_descriptor.cli.progress import in_parallel, over_bar, progress
+from posture_descriptor.cli.options import settings_from
+from posture_descriptor.cli.playing import played
+from posture_descriptor.cli.progress import in_parallel, over_bar
 from posture_descriptor.cli.results import check_paths
-from posture_descriptor.cli.robot_bag import RobotBag
-from posture_descriptor.errors import InputError
 from posture_descriptor.outputs.timeline import Timeline
 from posture_descriptor.outputs.writers import format_of, open_output
-from posture_descriptor.pipeline.classifier import Classifier
-from posture_descriptor.pipeline.describer import Describer
 from posture_descriptor.pipeline.kinematics import Kinematics
-from posture_descriptor.pipeline.playback import Step, play
+from posture_descriptor.pipeline.playback import Step
 from posture_descriptor.postures.model import Model
-from posture_descriptor.recordings import Recording
-from posture_descriptor.recordings.opening import transforms_of
 from posture_descriptor.settings import (
-    ClassifySettings,
-    DescribeSettings,
     ModelSettings,
-    RobotSettings,
 )
 
 
@@ -55,21 +47,6 @@ def main(options: argparse.Namespace) -> None:
                 print(over_bar(timeline.text()), file=sys.stderr)
 
 
-def _robot_bag(options: argparse.Namespace, path: str, recording: Recording) -> RobotBag | None:
-    """A robot's parameter file may be used on a recording that holds the depth alone."""
-    robot = settings_from(options, RobotSettings)
-    asked = [name for name, value in vars(robot).items() if value and name != 'use_mask']
-    if robot.use_mask:
-        print('run ignores use_mask: only the nodes read masks', file=sys.stderr)
-    if asked and (transforms := transforms_of(recording)):
-        return RobotBag(options, path, transforms)
-    if robot.fixed_frame and settings_from(options, ClassifySettings).zones:
-        raise InputError(f'the zones are drawn in {robot.fixed_frame}, and {path} holds no TF')
-    if asked:
-        print(f'run ignores {", ".join(asked)}: {path} holds no TF', file=sys.stderr)
-    return None
-
-
 def _work(options: argparse.Namespace, model: Model, stack: ExitStack) -> Iterator[Iterator[Step]]:
     """Each recording's results in turn."""
     paths = options.recordings
@@ -85,13 +62,8 @@ def _work(options: argparse.Namespace, model: Model, stack: ExitStack) -> Iterat
 def _label(
     options: argparse.Namespace, model: Model, path: str, show: bool = False
 ) -> Iterator[Step]:
-    describer = Describer(model.grid, settings_from(options, DescribeSettings))
-    classifier = Classifier(model, settings_from(options, ClassifySettings))
-    recording = recording_from(options, path)
-    frames = progress(recording, recording.frame_count, label=path) if show else recording
-    if robot := _robot_bag(options, path, recording):
-        return play(robot.paced(frames), describer, classifier, Kinematics(), robot.place)
-    return play(frames, describer, classifier, Kinematics())
+    kinematics = None if options.format == 'csv' else Kinematics()  # which has no columns for it
+    return played(options, model, path, kinematics, show_progress=show)
 
 
 def _spool(options: argparse.Namespace, model: Model, folder: str, path: str) -> Path:

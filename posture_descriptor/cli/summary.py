@@ -6,15 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from posture_descriptor.cli.options import played, settings_from
+from posture_descriptor.cli.options import settings_from
+from posture_descriptor.cli.playing import played
 from posture_descriptor.cli.progress import in_parallel
 from posture_descriptor.cli.results import check_drawable, check_paths, json_lines, write_results
-from posture_descriptor.errors import InputError
+from posture_descriptor.errors import SEGMENTED_HINT, InputError
 from posture_descriptor.postures.model import Model
 from posture_descriptor.sequences.chair_tests import TITLES, chair_tests
 from posture_descriptor.sequences.summary import Bout, Episode, Summary, Walk
 from posture_descriptor.sequences.transfers import Transfer
-from posture_descriptor.settings import ModelSettings
+from posture_descriptor.settings import ALARM_TYPES, ModelSettings
 
 COLUMNS = (
     'recording', 'measure', 'name', 'zone', 'person_id', 'start', 'end', 'seconds', 'rises',
@@ -52,7 +53,7 @@ def _summarised(options: argparse.Namespace, model: Model, path: str) -> Row:
             alarms += [
                 {'name': event.type, 'person_id': event.person_id, 'start': step.report.time}
                 for event in step.report.events
-                if event.type in ('fall', 'on_floor') and options.person in (None, event.person_id)
+                if event.type in ALARM_TYPES and options.person in (None, event.person_id)
             ]
             ids |= {posture.person.id for posture in step.report.postures}
     if options.person not in (None, *ids):
@@ -80,7 +81,7 @@ def _summarised(options: argparse.Namespace, model: Model, path: str) -> Row:
         row[kind] = [_span(item, 'person_id') for item in transfers if item.kind == kind]
     row['tests'] = [_span(test, 'name', 'rises') for test in chair_tests(episodes)]
     if not ids:
-        row['note'] = 'nobody is seen (depth that holds one person alone needs --segmented)'
+        row['note'] = f'nobody is seen {SEGMENTED_HINT}'
     elif not {'sitting', 'standing'} <= set(model.labels):
         row['note'] = 'rises need a model with the labels sitting and standing'
     return row

@@ -23,7 +23,7 @@ from posture_descriptor.home.removal import remove_device
 from posture_descriptor.pipeline.classifier import Classifier
 from posture_descriptor.pipeline.describer import Describer
 from posture_descriptor.pipeline.playback import play
-from posture_descriptor.pipeline.room_state import RoomState
+from posture_descriptor.pipeline.room_state import SAVE_EVERY, RoomState
 from posture_descriptor.postures.model import Model
 from posture_descriptor.recordings.demo import demo_frames
 from posture_descriptor.recordings.pacing import paced
@@ -46,7 +46,6 @@ from posture_descriptor.web.server import Page
 from posture_descriptor.web.setup import Setup
 
 LOG = logging.getLogger(__name__)
-SAVE_EVERY = 2.0  # seconds, of the room's state
 
 
 def main(options: argparse.Namespace) -> None:

@@ -75,9 +75,12 @@ class Frame:
         """The cloud that people are found in."""
         return self.cloud(COARSE_PIXELS)
 
+    def stride(self, pixels: int) -> int:
+        return max(1, min(round((self.depth.size / pixels) ** 0.5), *self.depth.shape))
+
     def cloud(self, pixels: int) -> 'Cloud':
         """Thinned by a whole stride to about `pixels`. Depth is never interpolated."""
-        stride = max(1, min(round((self.depth.size / pixels) ** 0.5), *self.depth.shape))
+        stride = self.stride(pixels)
         focal = (self.camera.fx * self.camera.fy) ** 0.5 / stride
         return Cloud(self.metres(stride), rays(self.camera, stride), focal)
 

@@ -6,7 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import BOX, Array
 from posture_descriptor.depth import Camera, Frame
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.events.coverage import CELL, CORNER, LOW
@@ -81,6 +81,6 @@ def _light(depth: Array, cloud: Cloud) -> Array:
     smooth = cv2.blur(nearness, (5, 5))
     slope = cv2.filter2D(smooth, -1, np.array([[0, -1, 0], [-0.6, 0, 0.6], [0, 1, 0]], np.float32))
     slope = cv2.multiply(slope, depth, scale=cloud.focal / 6)
-    behind = (cv2.dilate(nearness, np.ones((3, 3), np.uint8)) - nearness) * depth > 0.07
+    behind = (cv2.dilate(nearness, BOX) - nearness) * depth > 0.07
     light = cv2.addWeighted(slope / (1 + np.abs(slope)), 70, depth, -7, 225, dtype=cv2.CV_8U)
     return np.asarray((light >> behind.view(np.uint8)) * (depth > 0))

@@ -17,7 +17,7 @@ COLOURS = {
     'bending': (240, 228, 66),
     'crouching': (220, 130, 190),
     'hand_raised': (240, 170, 30),
-    UNKNOWN: (190, 190, 190),
+    UNKNOWN: (165, 140, 255),
 }
 ZONE_COLOUR, IGNORED_COLOUR = (255, 255, 255), (150, 150, 150)
 

@@ -84,10 +84,9 @@ class Body:
         """`cells` is this frame's occupancy, and `chances` are for each of STANCES."""
         person, scene = posture.person, sight.scene
         self.posture, self.stature = posture, person.cylinder.height / HEIGHT_PER_STATURE
-        height = float(scene.floor_pose.inverse.apply(np.array(person.position))[2])
-        self.top, self.centroid = person.top_height / self.stature, height / self.stature
-        xy = (person.position if scene.fixed else person.cylinder.base)[:2]
-        self.place = sight.place(np.array(xy))
+        self.top = person.top_height / self.stature
+        self.centroid = scene.height_of(person) / self.stature
+        self.place = sight.place(np.array(scene.place_of(person)))
         elapsed, self.seen_at = now - self.seen_at, now
         behind = self.place.xy if self._behind is None else self._behind
         self._behind = self.place.xy + (behind - self.place.xy) * exp(-elapsed / VANISHES_IN)

@@ -19,9 +19,17 @@ from posture_descriptor.errors import InputError
 from posture_descriptor.home.broker import Broker, Connection
 from posture_descriptor.home.device import Device, zone_key
 from posture_descriptor.home.discovery import REPEAT_EVERY, discovery
-from posture_descriptor.home.ledger import EVENT_TYPES, Ledger, Notice, Store
+from posture_descriptor.home.ledger import Ledger, Notice, Store
 from posture_descriptor.home.room import DAY_KEYS, NOT_KNOWN, Layout, Room, on_or_off
-from posture_descriptor.results import UNKNOWN, WATCHING, Event, FallDetection, Incident, Report
+from posture_descriptor.results import (
+    INCIDENT_EVENTS,
+    UNKNOWN,
+    WATCHING,
+    Event,
+    FallDetection,
+    Incident,
+    Report,
+)
 from posture_descriptor.settings import HomeSettings
 
 ONLINE, OFFLINE = 'online', 'offline'
@@ -119,7 +127,7 @@ class Bridge:
                     self.event(Event(kind, item.person_id, UNKNOWN, UNKNOWN, 0.0, *place, key))
 
     def event(self, event: Event) -> None:
-        if event.type in EVENT_TYPES:
+        if event.type in INCIDENT_EVENTS:
             notice, alarming = Notice.of(event), event.type in self.settings.alarm_on
             with self._lock:
                 is_new = notice.id not in self._store.ledger.known
@@ -142,7 +150,7 @@ class Bridge:
                     self._serve(broker, connection)
             except Exception as error:  # whatever went wrong, alarms depend on this thread
                 self.connected = False
-                self.problem = f'no connection to {broker}: {error}. Alarms are kept'
+                self.problem = f'{broker.trouble(error)}. Alarms are kept'
                 self._closing.wait(RETRY_AFTER)
 
     def _serve(self, broker: Broker, connection: Connection) -> None:

@@ -92,6 +92,9 @@ class Broker:
     def __str__(self) -> str:
         return f'the MQTT broker at {self._host}:{self._port}'
 
+    def trouble(self, error: Exception) -> str:
+        return f'no connection to {self}: {getattr(error, "strerror", None) or error}'
+
     @contextmanager
     def connect(self, client_id: str, will: tuple[str, str] | None = None) -> Iterator[Connection]:
         """The `will`, a topic and its payload, is retained however the connection ends."""

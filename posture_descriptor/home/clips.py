@@ -14,6 +14,7 @@ import numpy as np
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
+from posture_descriptor.depth.frame import COARSE_PIXELS
 from posture_descriptor.drawing.overlay import overlay
 from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.home.ledger import Notice
@@ -24,7 +25,6 @@ from posture_descriptor.storage.files import replacing
 KIND, VERSION = 'clip', 1
 BEFORE, AFTER, SLACK = 10.0, 10.0, 2.0  # seconds; the last for a writer that is late
 RATE, PICTURE_RATE = 10, 5  # a second, at the most
-PIXELS = 160 * 120  # as many as the pipeline looks at
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,8 @@ def _add_depth(path: Path, frames: list[Frame]) -> None:
 
 
 def _thinned(frame: Frame) -> Frame:
-    """The very pixels that `Frame.cloud` takes, in millimetres."""
-    step, whole = max(1, round((frame.depth.size / PIXELS) ** 0.5)), frame.camera
+    """The very pixels that `Frame.coarse` takes, in millimetres."""
+    step, whole = frame.stride(COARSE_PIXELS), frame.camera
     if frame.depth.dtype == np.uint16 and abs(frame.metres_a_step - 0.001) < 1e-9:
         depth = frame.depth[step // 2 :: step, step // 2 :: step].copy()
     else:

@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta, timezone
 from math import dist
 from pathlib import Path
+from typing import Any
 
 from posture_descriptor.home.room import NOT_KNOWN
 from posture_descriptor.results import Report
@@ -125,5 +126,8 @@ class Diary:
 
 
 def _plain(slots: Day) -> object:
-    text = json.dumps({start: asdict(slot) for start, slot in slots.items()})
-    return json.loads(text, parse_float=lambda number: round(float(number), 1))
+    def tenths(value: Any) -> Any:
+        is_table = isinstance(value, dict)
+        return {key: tenths(item) for key, item in value.items()} if is_table else round(value, 1)
+
+    return {str(start): tenths(vars(slot)) for start, slot in slots.items()}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from posture_descriptor.home.device import Device, zone_key
-from posture_descriptor.home.ledger import EVENT_TYPES
+from posture_descriptor.home.diary import KINDS
 from posture_descriptor.home.room import STATUSES, Layout
-from posture_descriptor.results import NOBODY, UNKNOWN
+from posture_descriptor.results import INCIDENT_EVENTS, NOBODY, UNKNOWN
 
 Entity = dict[str, Any]
 TOPIC_NAMES = {'button': 'command_topic', 'image': 'image_topic'}
@@ -47,7 +47,7 @@ def _entities(device: Device, layout: Layout) -> dict[str, Entity]:
 
 def _day_entities(device: Device) -> dict[str, Entity]:
     entities = _entity(device, 'last_movement', 'sensor', 'Last movement', device_class='timestamp')
-    for kind in ('sitting', 'lying', 'upright'):
+    for kind in KINDS:
         entities |= _entity(
             device, f'today/{kind}', 'sensor', f'Time {kind} today', device_class='duration',
             unit_of_measurement='min', state_class='total_increasing',
@@ -62,7 +62,7 @@ def _fall_entities(device: Device) -> dict[str, Entity]:
             device_class='safety', json_attributes_topic=device.topic('alarm/cause'),
         ),
         **_entity(device, 'acknowledge', 'button', 'Acknowledge alarm', icon='mdi:bell-check'),
-        **_entity(device, 'event', 'event', 'Fall', event_types=EVENT_TYPES),
+        **_entity(device, 'event', 'event', 'Fall', event_types=INCIDENT_EVENTS),
         **_entity(
             device, 'time_on_floor', 'sensor', 'Time on floor', needs='falls',
             device_class='duration', unit_of_measurement='s', suggested_display_precision=0,

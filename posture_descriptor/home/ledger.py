@@ -14,7 +14,6 @@ from posture_descriptor.results import Event
 from posture_descriptor.storage.files import replacing
 
 VERSION = 1
-EVENT_TYPES = ('fall', 'on_floor', 'recovered')
 MAX_KNOWN = 2000  # more than the classifier keeps for late joiners
 MAX_WAITING = 100
 

@@ -8,21 +8,10 @@ from posture_descriptor.settings import HomeSettings
 
 # Not simply '#': with a topic_prefix such as 'home', other devices may publish beside us.
 KEYS = (
-    *QUANTITIES,
-    *DAY_KEYS,
-    *(f'zone/+/{quantity}' for quantity in QUANTITIES),
-    *(
-        'time_on_floor',
-        'status',
-        'status/advice',
-        'alarm',
-        'alarm/cause',
-        'snapshot',
-        'acknowledge',
-        'memory',
-        'availability/+',
-    ),
-)
+    *QUANTITIES, *DAY_KEYS, *(f'zone/+/{quantity}' for quantity in QUANTITIES),
+    'time_on_floor', 'status', 'status/advice', 'alarm', 'alarm/cause', 'snapshot', 'acknowledge',
+    'memory', 'availability/+',
+)  # fmt: skip
 
 
 def remove_device(settings: HomeSettings, namespace: str = '') -> str:
@@ -38,5 +27,5 @@ def remove_device(settings: HomeSettings, namespace: str = '') -> str:
             for topic in dict.fromkeys([device.discovery_topic, *retained]):
                 connection.publish(topic, '')
     except OSError as error:
-        raise InputError(f'no connection to {broker}: {error}') from error
+        raise InputError(broker.trouble(error)) from error
     return f'removed {device.name!r} and its {len(retained)} retained topics from {broker}'

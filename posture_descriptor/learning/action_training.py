@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, unit
 from posture_descriptor.errors import InputError
 from posture_descriptor.sequences.action_features import (
     RATE,
@@ -16,7 +16,6 @@ from posture_descriptor.sequences.action_features import (
     phases_of,
     size_of,
     trimmed,
-    unit,
 )
 from posture_descriptor.sequences.actions import LONGEST_ACTION, ActionModel, check_action_grid
 from posture_descriptor.sequences.rivals import Rivals

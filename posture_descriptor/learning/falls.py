@@ -52,7 +52,7 @@ def is_table_of_falls(path: Path) -> bool:
 def read_falls(path: Path) -> list[list[FallRow]]:
     """The rows of each recording."""
     groups: dict[Path, list[FallRow]] = {}
-    for line, cells in read_cells(path, COLUMNS, REQUIRED):
+    for line, cells in read_cells(path, COLUMNS, REQUIRED, FRAMES):
         source = f'{path} line {line}'
         try:
             recording = existing(path.parent, cell(cells, 'recording', str))

@@ -1,33 +1,17 @@
 """Scores answers against true labels."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from posture_descriptor.arrays import Array
-from posture_descriptor.depth import Frame
 from posture_descriptor.errors import InputError
-from posture_descriptor.learning.label_table import Row
-from posture_descriptor.learning.labelled_frames import with_rows
-from posture_descriptor.pipeline.classifier import Classifier
-from posture_descriptor.pipeline.describer import Describer
-from posture_descriptor.pipeline.playback import play
 from posture_descriptor.postures.labels import respelled
 from posture_descriptor.results import NOBODY, Report
 
 SEVERAL = '(several)'
-
-
-def labelled_reports(
-    frames: Iterable[Frame], rows: Sequence[Row], describer: Describer, classifier: Classifier
-) -> Iterator[tuple[Row, Report]]:
-    """Plays one recording from its start, and gives the report of each frame that a row names."""
-    for step, row in with_rows(play(frames, describer, classifier), rows):
-        if step.report:
-            yield row, step.report
 
 
 def answer(report: Report, *, segmented: bool) -> str:
@@ -52,6 +36,11 @@ class Scores:
 
     @classmethod
     def of(cls, truths: Iterable[str], answers: Iterable[str]) -> 'Scores':
+        from sklearn.metrics import (
+            confusion_matrix,
+            precision_recall_fscore_support,
+        )  # slow to load
+
         truths = [str(label) for label in truths]
         labels = sorted(set(truths))
         answers = respelled(map(str, answers), labels)

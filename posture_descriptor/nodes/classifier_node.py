@@ -23,14 +23,22 @@ from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import LATCHED, BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER
 from posture_descriptor.nodes.robot_outputs import RobotOutputs
-from posture_descriptor.outputs.incidents import IncidentFeed
+from posture_descriptor.outputs.incidents import is_news
 from posture_descriptor.outputs.messages import read_coverage, read_description
 from posture_descriptor.pipeline.classifier import Classifier
 from posture_descriptor.pipeline.topic_statistics import SILENT_AFTER, TopicStatistics
 from posture_descriptor.postures.model import Model
-from posture_descriptor.results import WATCHING, Event, FallDetection, Report, Scene
+from posture_descriptor.results import (
+    INCIDENT_EVENTS,
+    WATCHING,
+    Event,
+    FallDetection,
+    Report,
+    Scene,
+)
 from posture_descriptor.results import Coverage as CoverageResult
 from posture_descriptor.settings import (
+    ALARM_TYPES,
     ClassifySettings,
     ModelSettings,
     OutputSettings,
@@ -39,7 +47,6 @@ from posture_descriptor.settings import (
 from posture_descriptor.storage.state_file import StateFile
 
 SETTINGS = ModelSettings, ClassifySettings, StateSettings, OutputSettings
-ALARMS = 'fall', 'on_floor', 'recovered'
 NOTHING_YET = Report(Scene(0, '', False, IDENTITY, 'assumed'), (), ())
 EVENT_QOS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
@@ -57,7 +64,8 @@ class ClassifierNode(BaseNode):
         self._input = AdaptiveSubscription(self, [DescriptorArray], 'descriptors', self._classify)
         self._coverages = AdaptiveSubscription(self, [Coverage], f'{self._input.topic}/coverage')
         self._robot = RobotOutputs(self, f'{self._input.topic}/kinematics')
-        self._statistics, self._feed = TopicStatistics(), IncidentFeed()
+        self._statistics = TopicStatistics()
+        self._sent: Report | None = None  # on `incidents`
         self._file: StateFile[IncidentState] | None = None
         self._classifier: Classifier | None = None
         self._coverage: CoverageResult | None = None
@@ -124,8 +132,8 @@ class ClassifierNode(BaseNode):
         self._report, self._answered = report, arrived
         for event in report.events:
             self._publish_event(event, report)
-        if self._feed.is_due(report):
-            self._incidents.publish(WRITER.incident_array(report))
+        if is_news(report, self._sent):
+            self._publish_incidents(report.fall_detection)
         if self._postures.get_subscription_count():
             self._postures.publish(WRITER.posture_array(report))
         if self._label.get_subscription_count():
@@ -143,26 +151,26 @@ class ClassifierNode(BaseNode):
         return self._coverage
 
     def _publish_event(self, event: Event, report: Report) -> None:
-        publisher = self._alarms if event.type in ALARMS else self._events
+        publisher = self._alarms if event.type in INCIDENT_EVENTS else self._events
         publisher.publish(WRITER.posture_event(event, report.scene))
         if event.action:
             self._actions.publish(WRITER.action(event, event.action, report.scene))
         kind = '' if event.type == 'posture_changed' else f'{event.type}, '
         text = f'person {event.person_id}: {kind}{event.label}'
         # rclpy allows each line of code one severity.
-        if event.type in ('fall', 'on_floor'):
+        if event.type in ALARM_TYPES:
             self.get_logger().warning(text)
         else:
             self.get_logger().info(text)
 
     def _publish_incidents(self, found: FallDetection) -> None:
-        """Once a second, so that a reader can tell that we are alive."""
+        """Also once a second, so that a reader can tell that we are alive."""
         saved = self._classifier.incidents if self._classifier else ()
         report = self._report or replace(NOTHING_YET, incidents=saved)
         if found != report.fall_detection:
             unseen = tuple(replace(item, in_sight=False) for item in report.incidents)
             report = replace(report, incidents=unseen, fall_detection=found)
-        self._feed.is_due(report)
+        self._sent = report
         self._incidents.publish(WRITER.incident_array(report))
 
 

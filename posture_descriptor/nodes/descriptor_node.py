@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from time import time
-from typing import TYPE_CHECKING
 
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.validate_topic_name import validate_topic_name
@@ -10,7 +9,6 @@ from sensor_msgs.msg import PointCloud2
 
 from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
-from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.events.fall_detection import BLIND, FLOOR_UNKNOWN
 from posture_descriptor.msg import Coverage, DescriptorArray, TrackedPersonArray
@@ -20,10 +18,11 @@ from posture_descriptor.nodes.depth_subscription import DepthSubscription
 from posture_descriptor.nodes.masks import Masks
 from posture_descriptor.nodes.other_cameras import OtherCameras
 from posture_descriptor.nodes.ros4hri import Crops
+from posture_descriptor.nodes.transforms import Transforms
 from posture_descriptor.pipeline.describer import UNMOUNTED, Describer
 from posture_descriptor.pipeline.kinematics import Kinematics
 from posture_descriptor.pipeline.rig import GONE_AFTER, standing_in
-from posture_descriptor.pipeline.room_state import RoomState
+from posture_descriptor.pipeline.room_state import SAVE_EVERY, RoomState
 from posture_descriptor.postures.model import Model
 from posture_descriptor.results import Description
 from posture_descriptor.settings import (
@@ -37,9 +36,6 @@ from posture_descriptor.settings import (
 )
 from posture_descriptor.storage.state_file import StateFile
 
-if TYPE_CHECKING:
-    from posture_descriptor.nodes.transforms import Transforms
-
 SETTINGS = (
     ModelSettings,
     GridSettings,
@@ -49,7 +45,6 @@ SETTINGS = (
     StateSettings,
     OutputSettings,
 )
-SAVE_EVERY = 2.0  # seconds
 
 
 class DescriptorNode(BaseNode):
@@ -73,23 +68,18 @@ class DescriptorNode(BaseNode):
 
     def configure(self) -> None:
         camera = self._depth.given_camera(self.settings(InputSettings))
-        wanted, grid = (
-            self.settings(GridSettings),
-            Model.load(self.settings(ModelSettings).model).grid,
-        )
+        grid = Model.load(self.settings(ModelSettings).model).grid
         for topic in self.settings(RobotSettings).other_depth_topics:
             try:
                 validate_topic_name(topic)
             except InvalidTopicNameException as error:
                 raise InputError(f'other_depth_topics: {topic!r} is no topic name') from error
-        self._grid = Grid(*(getattr(wanted, name) or size for name, size in vars(grid).items()))
+        self._grid = grid.overridden(self.settings(GridSettings))
         self._camera = camera
 
     def start(self) -> None:
         inputs, robot = self.settings(InputSettings), self.settings(RobotSettings)
         if robot.base_frame or robot.fixed_frame or robot.other_depth_topics:
-            from posture_descriptor.nodes.transforms import Transforms
-
             self._transforms = Transforms(self)
         path = self.state_path('room')
         self._file = StateFile(path, SAVE_EVERY) if path else None

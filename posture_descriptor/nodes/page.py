@@ -8,15 +8,17 @@ from typing import Any
 from rcl_interfaces.srv import SetParametersAtomically
 from rclpy.parameter import Parameter
 
+from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.errors import InputError
-from posture_descriptor.geometry import IDENTITY
+from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.home.clips import Shot
 from posture_descriptor.home.journal import Journal
 from posture_descriptor.msg import Coverage
 from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
+from posture_descriptor.nodes.transforms import Transforms
 from posture_descriptor.outputs.messages import read_coverage
 from posture_descriptor.results import Report
 from posture_descriptor.settings import InputSettings, PageSettings, RobotSettings
@@ -34,14 +36,10 @@ class PageHost:
             SetParametersAtomically, 'classifier_node/set_parameters_atomically'
         )
         self._new_zones: SimpleQueue[Mapping[str, Any]] = SimpleQueue()
-        self._latest: tuple[Frame, Any] | None = None
-        self._free_space: Any = None
-        self._transforms: Any = None
+        self._latest: tuple[Frame, Pose] | None = None
+        self._free_space: Array | None = None
         self._page: Page | None = None
-        if node.settings(RobotSettings).fixed_frame:
-            from posture_descriptor.nodes.transforms import Transforms
-
-            self._transforms = Transforms(node)
+        self._transforms = Transforms(node) if node.settings(RobotSettings).fixed_frame else None
         node.ticking.append(self._send_zones)
         try:
             inputs = node.settings(InputSettings)
@@ -71,7 +69,9 @@ class PageHost:
 
     def _on_frame(self, frame: Frame) -> None:
         tf = self._transforms
-        self._latest = frame, tf.mounting(frame).pose.inverse if tf else IDENTITY
+        if tf:
+            tf.catch_up(frame.stamp_ns)
+        self._latest = frame, tf.rig.mounting(frame).pose.inverse if tf else IDENTITY
 
     def _send_zones(self) -> None:
         while self._classifier.service_is_ready() and not self._new_zones.empty():

@@ -1,9 +1,8 @@
-"""Live TF. Imported only when a frame or a further camera is set."""
+"""Live TF."""
 
 from typing import Any
 
 from rclpy.time import Time
-from tf2_ros import Buffer, TransformException, TransformListener
 
 from posture_descriptor.clock import Clock
 from posture_descriptor.geometry import Pose, read_pose
@@ -19,6 +18,9 @@ class Transforms:
     """Call `catch_up` with each frame before asking `rig` about it."""
 
     def __init__(self, node: BaseNode) -> None:
+        from tf2_ros import Buffer, TransformException, TransformListener  # only when it is used
+
+        self._unknown = TransformException
         self._node, self._buffer, self._clock = node, Buffer(), Clock()
         self._listener = TransformListener(self._buffer, node, qos=MOST_WAITING)
         # A robot sends hundreds of transforms a second, and each would wake the node.
@@ -46,7 +48,7 @@ class Transforms:
     def pose(self, target: str, source: str, stamp_ns: int) -> Pose | None:
         try:
             found = self._buffer.lookup_transform(target, source, Time(nanoseconds=stamp_ns))
-        except TransformException:
+        except self._unknown:
             return None
         return read_pose(found.transform.translation, found.transform.rotation)
 

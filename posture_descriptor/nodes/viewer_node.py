@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
@@ -17,13 +17,11 @@ from posture_descriptor.nodes.adaptive_subscription import AdaptiveSubscription
 from posture_descriptor.nodes.base import BaseNode, run
 from posture_descriptor.nodes.conversion import WRITER, image_message, make
 from posture_descriptor.nodes.depth_subscription import DepthSubscription
+from posture_descriptor.nodes.transforms import Transforms
 from posture_descriptor.outputs.messages import read_incidents, read_report, read_tracked
 from posture_descriptor.pipeline.frame_queue import MOST_HELD
 from posture_descriptor.results import Report, Scene, TrackedPerson
 from posture_descriptor.settings import DescribeSettings, InputSettings, RobotSettings
-
-if TYPE_CHECKING:
-    from posture_descriptor.nodes.transforms import Transforms
 
 SETTINGS = DescribeSettings, InputSettings, RobotSettings
 MARKERS = MarkerWriter(make)
@@ -52,8 +50,6 @@ class ViewerNode(BaseNode):
 
     def start(self) -> None:
         if self.settings(RobotSettings).fixed_frame:
-            from posture_descriptor.nodes.transforms import Transforms
-
             self._transforms = Transforms(self)
         for subscription in self._postures, self._tracked, self._incidents:
             subscription.open()

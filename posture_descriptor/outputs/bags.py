@@ -22,10 +22,11 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from posture_descriptor.errors import InputError
-from posture_descriptor.outputs.incidents import IncidentFeed
+from posture_descriptor.outputs.incidents import is_news
 from posture_descriptor.outputs.messages import OURS, MessageWriter
 from posture_descriptor.pipeline.playback import Step
 from posture_descriptor.recordings.bags.storage import STRING
+from posture_descriptor.results import Report
 from posture_descriptor.storage.files import creating_folder, replacing
 
 NAMESPACE = '/posture_replay'  # not the live topics, so that playing a fall rings no real alarm
@@ -95,7 +96,8 @@ class BagWriter:
             for name, kind in TOPICS.items()
         }
         self._time_ns: int | None = None
-        self._origin_ns, self._feed = 0, IncidentFeed()
+        self._origin_ns = 0
+        self._sent: Report | None = None
         self._resets = self._earlier_resets = 0
 
     def write(self, result: Step) -> None:
@@ -119,7 +121,8 @@ class BagWriter:
             self._add('posture_events', messages.posture_event(event, scene))
             if event.action:
                 self._add('actions', messages.action(event, event.action, scene))
-        if self._feed.is_due(report):
+        if is_news(report, self._sent):
+            self._sent = report
             self._add('incidents', messages.incident_array(report))
 
     def _add(self, topic: str, message: Any) -> None:

@@ -3,15 +3,11 @@
 from posture_descriptor.results import Report
 
 
-class IncidentFeed:
-    def __init__(self) -> None:
-        self._sent: object = None
+def is_news(report: Report, sent: Report | None) -> bool:
+    """True for a change of any kind but a small one of place or time."""
+    return sent is None or _gist(report) != _gist(sent)
 
-    def is_due(self, report: Report) -> bool:
-        """True for a change of any kind but a small one of place or time."""
-        gist = [(x.id, x.cause, x.in_sight, x.raised, int(x.seconds)) for x in report.incidents]
-        is_new, self._sent = (
-            (gist, report.fall_detection) != self._sent,
-            (gist, report.fall_detection),
-        )
-        return is_new
+
+def _gist(report: Report) -> object:
+    incidents = [(x.id, x.cause, x.in_sight, x.raised, int(x.seconds)) for x in report.incidents]
+    return incidents, report.fall_detection

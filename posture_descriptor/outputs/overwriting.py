@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from posture_descriptor.depth.compressed import ZSTD_MAGIC
 from posture_descriptor.depth.png import START
 from posture_descriptor.errors import InputError
 from posture_descriptor.learning.falls import is_table_of_falls
@@ -19,7 +20,7 @@ from posture_descriptor.storage.spreadsheet import find_header, read_cells
 
 RECORDING, LABELS, KEY_POSTURES = 'a recording', 'a label table', 'key postures'
 ACTION_COLUMNS = 'recording', 'label', 'confidence', 'note', 'action', 'start', 'end', 'count'
-BAG_STARTS = b'\x89MCAP', b'#ROSBAG', b'SQLite format', b'\x28\xb5\x2f\xfd'  # the last is zstd
+BAG_STARTS = b'\x89MCAP', b'#ROSBAG', b'SQLite format', ZSTD_MAGIC
 SNIFFED = 1 << 16  # bytes
 
 

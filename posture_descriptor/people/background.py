@@ -7,13 +7,12 @@ from math import exp
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array, chosen
+from posture_descriptor.arrays import BOX, Array, chosen
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.geometry import IDENTITY, Pose
 from posture_descriptor.people.ego_motion import IcpReference
 from posture_descriptor.people.thresholds import NOTICEABLE
 
-BOX = np.ones((3, 3), np.uint8)
 UNKNOWN = 100.0  # in the background, farther than any reading
 ABSORBED_IN = 4.0  # seconds in which a new thing becomes background
 SHIFTED = 0.05  # share of the pixels whose change may mean that the camera has moved

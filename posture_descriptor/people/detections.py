@@ -1,6 +1,6 @@
 """What one camera makes of one frame."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -67,6 +67,10 @@ class View:
     seeing: bool = True
     floor_error: float = 0.0  # metres to expect in the heights of people
 
+    @property
+    def label_image(self) -> Array:
+        return painted(self.cloud, (detection.pixels for detection in self.detections))
+
 
 def is_hidden(frame: Frame, camera_pose: Pose, place: Array) -> bool:
     """Whether a place is in the view, but behind something."""
@@ -87,3 +91,11 @@ def image_rim(shape: tuple[int, ...], inside: tuple[slice, slice] = np.s_[1:-1, 
     rim = np.ones(shape, bool)
     rim[inside] = False
     return rim
+
+
+def painted(cloud: Cloud, masks: Iterable[Array]) -> Array:
+    """A label image: 0, or the number from 1 of the mask that holds the pixel."""
+    label_image = np.zeros(cloud.depth.shape, np.uint8)
+    for label, pixels in enumerate(masks, 1):
+        label_image.put(pixels, label)
+    return label_image

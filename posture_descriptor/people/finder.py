@@ -10,13 +10,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array, chosen
+from posture_descriptor.arrays import BOX, Array, chosen
 from posture_descriptor.depth import Frame
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.floor.plane import Floor
 from posture_descriptor.people import thresholds as t
 from posture_descriptor.people.background import (
-    BOX,
     BackgroundDifference,
     BackgroundModel,
     is_noticeable,
@@ -28,6 +27,7 @@ from posture_descriptor.people.detections import (
     Cues,
     Detection,
     View,
+    painted,
     rim_of,
 )
 from posture_descriptor.people.dropouts import DropoutFiller
@@ -58,7 +58,7 @@ class RoomFinder:
         cloud = frame.coarse
         if floor:
             self._segmenter.floors.remember(floor)
-        label_image = _painted(cloud, masks)
+        label_image = painted(cloud, masks)
         self._resumed = set(range(1, len(masks) + 1))
         self._trusted = dict.fromkeys(self._resumed, True)
         self._background.keep(self._background.difference(cloud)[0], label_image, 0.0)
@@ -146,18 +146,11 @@ class RoomFinder:
                 resumed=not self._resumed.isdisjoint(overlaps),
             ))  # fmt: skip
 
-        label_image = _painted(cloud, [candidate.pixels for candidate in found])
+        label_image = painted(cloud, [candidate.pixels for candidate in found])
         self._background.keep(difference, _with_holes(label_image, difference), elapsed)
         self._passed, self._trusted, self._resumed = now, {}, set()
         self._rest = min(max(2 * elapsed, 0.49) - 0.01, t.AT_REST)
         return detections
-
-
-def _painted(cloud: Cloud, masks: Sequence[Array]) -> Array:
-    label_image = np.zeros(cloud.depth.shape, np.uint8)
-    for label, pixels in enumerate(masks, 1):
-        label_image.put(pixels, label)
-    return label_image
 
 
 def _with_holes(label_image: Array, difference: BackgroundDifference) -> Array:

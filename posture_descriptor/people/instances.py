@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, lengths
 from posture_descriptor.people.detections import FEWEST_POINTS
 from posture_descriptor.people.fragments import SAMPLE, Fragment, squared_gaps
 from posture_descriptor.people.perceptron import MODELS, Perceptron
@@ -45,9 +45,9 @@ def neighbours(
         [(fragment.area**0.5, fragment.score) for fragment in fragments],
         heights.min(1), heights.max(1), centres[..., 2],
         variances[:, 0, :2].sum(1) ** 0.5, variances[:, 1].sum(1) ** 0.5,
-        _length((trunks - middles)[:, :2]),
+        lengths((trunks - middles)[:, :2]),
     ])  # fmt: skip
-    a, b = np.nonzero(_length(trunks[:, None] - trunks) < REACH)
+    a, b = np.nonzero(lengths(trunks[:, None] - trunks) < REACH)
     a, b = a[a < b], b[a < b]
     places = centres[..., 0] + 1j * centres[..., 1]
     distance = np.abs(places[a, :1])
@@ -59,7 +59,7 @@ def neighbours(
     summary = np.stack([gaps.min(2), gaps.mean(2), (gaps < 0.12).mean(2)], 2)
     columns += [
         summary.reshape(-1, 6),
-        _length(samples[b, 0].swapaxes(1, 2) - trunks[b, None]).min(1),
+        lengths(samples[b, 0].swapaxes(1, 2) - trunks[b, None]).min(1),
     ]
     held = np.zeros(len(fragments), int)
     if label_image is not None:
@@ -67,10 +67,6 @@ def neighbours(
     both = (held[a] > 0) & (held[b] > 0)
     columns += [both & (held[a] == held[b]), both & (held[a] != held[b])]
     return a, b, np.column_stack(columns)
-
-
-def _length(vectors: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum('...i,...i', vectors, vectors)))
 
 
 @cache

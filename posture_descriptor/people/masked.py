@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import BOX, Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.depth.frame import Cloud
 from posture_descriptor.errors import InputError
@@ -67,7 +67,7 @@ def _fitted(mask: Array, frame: Frame, cloud: Cloud) -> Array:
 
 def _people_in(marked: Array, cloud: Cloud, floor: Floor) -> list[Array]:
     # Closing bridges the holes in the depth.
-    closed = cv2.morphologyEx(marked.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    closed = cv2.morphologyEx(marked.view(np.uint8), cv2.MORPH_CLOSE, BOX)
     _, patches, stats, _ = cv2.connectedComponentsWithStats(closed)
     people: list[tuple[Array, Array]] = []
     for patch in np.argsort(-stats[1:, cv2.CC_STAT_AREA])[: 4 * MAX_PEOPLE] + 1:

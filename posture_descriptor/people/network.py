@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array, chosen, softmax
+from posture_descriptor.arrays import BOX, Array, chosen, softmax
 from posture_descriptor.depth.frame import Cloud, halved
 from posture_descriptor.floor.estimate import Estimate
 from posture_descriptor.floor.plane import Floor
@@ -86,7 +86,6 @@ def _guess(geometry: Array, upright: Cloud, quarters: int, mirrored: bool) -> Es
 
 CHANNELS = 8
 STRIDE = 16  # of the network's coarsest layer
-BOX = np.ones((3, 3), np.uint8)
 
 
 def network_input(cloud: Cloud, floor: Floor | None) -> Array:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from posture_descriptor.arrays import Array, chosen
+from posture_descriptor.arrays import BOX, Array, chosen
 from posture_descriptor.depth.frame import NEAREST, halved
 from posture_descriptor.floor.plane import Floor
-from posture_descriptor.people.background import BOX, BackgroundDifference
+from posture_descriptor.people.background import BackgroundDifference
 from posture_descriptor.people.thresholds import ABOVE_FLOOR, MOST_REACH, SLACK, SPEED
 
 UNSEEN = 50.0

@@ -185,8 +185,7 @@ class Classifier:
             spotter = Spotter(self._actions) if self._actions else None
             self._tracks[person.id] = _Track(smoother, spotter)
         track = self._tracks[person.id]
-        x, y, _ = person.position if scene.fixed else person.cylinder.base
-        track.zones, track.time = self._zones.around(x, y, track.zones), now
+        track.zones, track.time = self._zones.around(*scene.place_of(person), track.zones), now
         return track
 
     def _posture(self, person: Person, frame_label: str, chances: Array, track: _Track) -> Posture:

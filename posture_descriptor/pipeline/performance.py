@@ -12,7 +12,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.clock import Clock
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import Cylinder, Grid
-from posture_descriptor.errors import InputError
+from posture_descriptor.errors import SEGMENTED_HINT, InputError
 from posture_descriptor.pipeline.describer import Describer
 from posture_descriptor.pipeline.playback import Step, play
 from posture_descriptor.results import Description, Person
@@ -54,18 +54,15 @@ class Performance(DescriptorSequence):
         `dtype` is that of the occupancy."""
         check_length(getattr(frames, 'frame_count', None) or 0)
         describer = Describer(grid, replace(settings or DescribeSettings(), every_frame=True))
-        return cls._gathered(play(frames, describer), person, with_points, dtype)
+        return cls.from_steps(play(frames, describer), person, with_points, dtype)
 
     @classmethod
-    def from_descriptions(
-        cls, descriptions: Iterable[Description], *, person: int | None = None
-    ) -> 'Performance':
-        steps = (Step(i, x.scene.stamp_ns, description=x) for i, x in enumerate(descriptions))
-        return cls._gathered(steps, person, False, np.float32)
-
-    @classmethod
-    def _gathered(
-        cls, steps: Iterable[Step], person: int | None, with_points: bool, dtype: DTypeLike
+    def from_steps(
+        cls,
+        steps: Iterable[Step],
+        person: int | None = None,
+        with_points: bool = False,
+        dtype: DTypeLike = np.float32,
     ) -> 'Performance':
         people: dict[int, list[_Row]] = defaultdict(list)
         cells: dict[int, bytearray] = defaultdict(bytearray)  # become an array without a copy
@@ -115,7 +112,7 @@ def _points(description: Description, frame: Frame) -> Mapping[int, Array]:
 
 def _chosen(people: Mapping[int, list[_Row]], person: int | None) -> list[int]:
     if not people:
-        raise NobodyError('nobody is seen (depth that holds one person alone needs --segmented)')
+        raise NobodyError(f'nobody is seen {SEGMENTED_HINT}')
     if person is not None:
         if person not in people:
             raise InputError(f'there is no person {person}, only {", ".join(map(str, people))}')

@@ -15,6 +15,7 @@ from posture_descriptor.people.detections import View
 from posture_descriptor.storage.archives import open_archive, save_archive
 
 KIND, VERSION = 'room state', 1
+SAVE_EVERY = 2.0  # seconds at the least, which spares a memory card
 NEAR = 0.12  # metres that a reading of someone who has stayed may differ by
 STAYED, LEFT = 0.6, 0.75  # shares of a person's pixels that read the same, and otherwise
 
@@ -30,9 +31,7 @@ class RoomState:
 
     @classmethod
     def of(cls, view: View) -> 'RoomState':
-        label_image = np.zeros(view.cloud.depth.shape, np.uint8)
-        for number, detection in enumerate(view.detections, 1):
-            label_image.put(detection.pixels, number)
+        label_image = view.label_image
         signature = _signature(view.cloud, view.floor, label_image)
         return cls(view.floor, signature, label_image, view.cloud.depth * (label_image > 0))
 

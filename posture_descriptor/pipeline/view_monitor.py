@@ -68,9 +68,6 @@ class ViewMonitor:
             free |= furniture_in(look.pose.apply(cloud.points(np.flatnonzero(cloud.valid)[::3])))
         first = looks[0].view
         heights = first.floor.heights(first.cloud.depth, first.cloud.rays)
-        people = np.zeros(heights.shape, bool)
-        for detection in first.detections:
-            people.put(detection.pixels, True)
         troubles = [
             *(_misconfiguration(look.frame) for look in looks),
             *(FROZEN for look in seeing if self._same_for(look, now) >= FROZEN_AFTER),
@@ -78,7 +75,7 @@ class ViewMonitor:
         if seeing and not self._segmented:
             troubles.append(_obstruction(seeing, scene, heights, unhidden))
         trouble = next(filter(None, troubles), WATCHING)
-        signature = signature_of(first.cloud, heights, people)
+        signature = signature_of(first.cloud, heights, first.label_image > 0)
         error = first.floor_error if scene.floor_source == 'assumed' else 0.0
         return Coverage(
             scene.stamp_ns, scene.frame_id, scene.floor_pose, free, signature, trouble, error

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, unit
 
 POOLING = 0.9, 1.0, 0.5  # spread of an edge, in sections, circles and sectors
 
@@ -33,12 +33,6 @@ class Features:
             cells = _edges(cells)
         values = cells.reshape(*occupancy.shape[:-3], prod(cells.shape[1:]))
         return unit(values) if self.unit_length else values
-
-
-def unit(values: Array) -> Array:
-    """Scaled to length 1 along the last axis."""
-    length = np.sqrt(np.einsum('...i,...i', values, values))[..., None]
-    return np.asarray(values / np.maximum(length, np.float32(1e-12)))
 
 
 def _edges(cells: Array) -> Array:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posture_descriptor.arrays import Array, softmax
+from posture_descriptor.arrays import Array, softmax, unit
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
-from posture_descriptor.postures.features import Features, unit
+from posture_descriptor.postures.features import Features
 from posture_descriptor.storage.archives import open_archive, save_archive
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'postures.npz'

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, lengths, unit
 from posture_descriptor.descriptor import RADIUS_PER_STATURE
 from posture_descriptor.sequences.sequence import DescriptorSequence
 
@@ -134,14 +134,6 @@ def phases_of(movement: Array) -> Array:
         CHANGE_WEIGHT * unit(between @ _pooled(steps, POSTURE_REGIONS, shift)),
     )
     return np.hstack(parts)
-
-
-def lengths(rows: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum('...i,...i', rows, rows)))
-
-
-def unit(rows: Array) -> Array:
-    return np.asarray(rows / (lengths(rows)[..., None] + np.float32(1e-9)))
 
 
 def _phase_weights(movement: Array) -> Array:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from posture_descriptor.arrays import Array, softmax
+from posture_descriptor.arrays import Array, softmax, unit
 from posture_descriptor.descriptor import Grid
 from posture_descriptor.errors import InputError
 from posture_descriptor.results import UNKNOWN
@@ -18,7 +18,6 @@ from posture_descriptor.sequences.action_features import (
     movement_of,
     phases_of,
     trimmed,
-    unit,
 )
 from posture_descriptor.sequences.rivals import Rivals
 from posture_descriptor.sequences.sequence import DescriptorSequence

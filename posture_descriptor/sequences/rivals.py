@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
-from posture_descriptor.sequences.action_features import PHASES, SIZE, phases_of, unit
+from posture_descriptor.arrays import Array, unit
+from posture_descriptor.sequences.action_features import PHASES, SIZE, phases_of
 from posture_descriptor.sequences.warping import warped_costs
 from posture_descriptor.storage.archives import open_archive
 

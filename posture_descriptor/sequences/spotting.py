@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posture_descriptor.arrays import Array
+from posture_descriptor.arrays import Array, lengths
 from posture_descriptor.sequences.action_features import (
     LONGEST_GAP,
     RATE,
     departures,
-    lengths,
     moving_part,
     openness,
     shapes_of,

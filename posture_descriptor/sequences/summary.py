@@ -51,7 +51,6 @@ class Totals:
     unseen: float = 0.0  # seconds in which the camera showed nothing
     bouts: Counter[str] = field(default_factory=Counter)  # by label
     rises: int = 0
-    rising: float = 0.0  # seconds
     distance: float = 0.0  # metres walked
     walking: float = 0.0  # seconds that this takes at the walks' speeds
 
@@ -67,7 +66,6 @@ class Totals:
             self.walking += episode.distance / episode.speed
         elif episode.kind == 'sit_to_stand':
             self.rises += 1
-            self.rising += episode.end - episode.start
 
 
 class Summary:
@@ -137,10 +135,9 @@ class _Person:
             self._bout = self._latest
         person, scene = posture.person, report.scene
         if person.seen:
-            x, y, _ = person.position if scene.fixed else person.cylinder.base
-            height = scene.floor_pose.inverse.apply(np.array(person.position))[2]
-            episodes += self._transfers.update(now, (x, y, height), posture)
-            episodes += self._path.update(now, (x, y), posture.label)
+            place = scene.place_of(person)
+            episodes += self._transfers.update(now, (*place, scene.height_of(person)), posture)
+            episodes += self._path.update(now, place, posture.label)
         return episodes
 
     def finish(self) -> list[Episode]:

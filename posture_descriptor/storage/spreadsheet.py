@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +24,19 @@ def as_text(value: Any) -> Any:
 
 
 def read_cells(
-    path: Path, columns: Mapping[str, str], required: Sequence[str]
+    path: Path, columns: Mapping[str, str], required: Sequence[str], optional: Sequence[str] = ()
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row's line, and its filled cells by column. `columns` takes a heading in lower case
-    to its column's name. Titles, comments, empty rows and other columns are skipped."""
+    to its column's name. Titles, comments, empty rows and other columns are skipped, but not one
+    that nearly has the name of an `optional` one."""
     lines = list(io.StringIO(_text(path), newline=''))
     skipped, separator, names = find_header(path, lines, columns, required)
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f'{path} line {skipped} has more than one {repeated[0]} column')
+    absent = [name for name in optional if name not in names]
+    for heading, name in zip(_split(lines[skipped - 1], separator), names, strict=True):
+        for close in [] if name else get_close_matches(heading.lower(), absent, 1, 0.8):
+            raise InputError(f'{path} has a column {heading!r}: did you mean {close}?')
     reader = csv.reader(lines[skipped:], delimiter=separator, skipinitialspace=True)
     line = skipped + 1
     try:

@@ -49,6 +49,8 @@ class Setup:
                 raise InputError('zones can be changed once the camera has been seen')
             zones = [zone for zone in self.zones if zone.name != old_name]
             if new is not None:
+                if _zone(new).name.casefold() in (zone.name.casefold() for zone in zones):
+                    raise InputError(f'another zone is named {_zone(new).name} already')
                 names = [zone.name for zone in self.zones]
                 zones.insert(names.index(old_name) if old_name in names else len(zones), _zone(new))
             values, in_file = _as_settings(tuple(zones)), self._in_file()
@@ -67,7 +69,7 @@ class Setup:
             with broker.connect(f'posture_test_{uuid4().hex[:8]}'):
                 return f'{broker} accepts this login'
         except OSError as error:
-            raise InputError(f'no connection to {broker}: {error}') from error
+            raise InputError(broker.trouble(error)) from error
 
     def change_broker(self, form: Values) -> str:
         with self._lock:

@@ -67,6 +67,11 @@ def test_times_in_a_label_tables_columns_are_not_passed_over(evaluate):
     assert 'first_lying' in evaluate('recording,fall,start,end\na.npz,1,100,120\n', fails=True)
 
 
+def test_a_misspelt_column_is_not_passed_over(evaluate):
+    said = evaluate('recording,fall,First lyng,room\na.npz,1,10,hall\n', fails=True)
+    assert "'First lyng': did you mean first_lying?" in said
+
+
 def test_a_summary_names_the_fall(evaluate, capsys):
     assert main(['summary', 'a.npz']) == 0
     assert 'FALL' in capsys.readouterr().out

@@ -36,6 +36,14 @@ def test_a_driving_robots_people_and_zones_are_in_the_fixed_frame(run, tmp_path,
     assert [e['type'] for row in rows for e in row['events']].count('fall') == 1
 
 
+def test_a_summary_uses_tf_too_so_the_robots_way_is_nobodys_walk(capsys, tmp_path):
+    bag, zone = driving_bag(tmp_path / 'bag'), 'rug: (3, -1) (4, -1) (4, 1) (3, 1)'
+    assert main(['summary', str(bag), *FRAMES, '--zones', zone, '--json']) == 0
+    row = json.loads(capsys.readouterr().out)
+    assert row['zones']['rug']['standing'] == pytest.approx(row['seconds']['standing'])
+    assert row['walks'] == []
+
+
 def test_a_frame_that_tf_does_not_know_is_named(run, tmp_path, caplog):
     rows = run(driving_bag(tmp_path / 'bag'), '--fixed-frame', 'map')
     assert {(row['status'], row['fall_detection']) for row in rows} == {('unreadable', 'no_data')}

@@ -178,7 +178,7 @@ def test_video(run):
     assert Image.open('a.gif').n_frames > 10
 
 
-def test_options_override_the_config_file(run, frames):
+def test_options_override_the_config_file(run, frames, caplog):
     Path('c.yaml').write_text('/**:\n  ros__parameters:\n    min_confidence: 1\n    steadying: 0')
     assert labels(run('a.npz', '--config', 'c.yaml').out)[7] == ['unknown']
     assert ['unknown'] not in labels(
@@ -186,12 +186,13 @@ def test_options_override_the_config_file(run, frames):
     )
 
 
-def test_a_robots_config_file(run, frames):
+def test_a_robots_config_file(run, frames, caplog):
     write_bag(Path('bare'), driven(frames, info_topic=None))
     Path('k.yaml').write_text(calibration(frames[0].camera))
     text = '/**:\n  ros__parameters:\n    camera_info_file: k.yaml\n    fixed_frame: map'
     Path('c.yaml').write_text(text)
-    assert 'run ignores fixed_frame' in run('bare', '--config', 'c.yaml').err
+    run('bare', '--config', 'c.yaml')
+    assert 'run ignores fixed_frame' in caplog.text
     zones = '--zones', 'bed: (1, 0) (3, 0) (3, 1)'
     assert 'drawn in map' in run('bare', '--config', 'c.yaml', *zones, status=1).err
 

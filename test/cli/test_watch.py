@@ -10,7 +10,7 @@ from threading import Event, Thread
 
 import pytest
 from support import scenes
-from support.mqtt import Mosquitto, until
+from support.mqtt import until
 from support.watch import PATIENCE, WatchProcess, ask
 
 from posture_descriptor.cli.main import main, parser_for
@@ -19,13 +19,6 @@ from posture_descriptor.recordings.npz import save_npz
 from posture_descriptor.recordings.realsense_camera import RealSenseCamera
 
 UNITS = sorted((Path(__file__).parents[2] / 'systemd').iterdir())
-
-
-@pytest.fixture
-def broker(tmp_path):
-    broker = Mosquitto(tmp_path)
-    yield broker.start()
-    broker.stop()
 
 
 def test_a_played_fall_rings_and_leaves_the_default_state_alone(broker, tmp_path):

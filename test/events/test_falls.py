@@ -111,5 +111,5 @@ def test_falls_are_not_judged_on_an_assumed_floor():
     level = replace(WALL, position=(0, 0, 1), pitch=0)
     seen = reports(rendered(actor, viewpoint=level, segmented=True), segmented=True)
     assert labels(seen[-1]) == ['lying']
-    assert not seen[-1].judges_falls
+    assert seen[-1].fall_detection.status != 'watching'
     assert alarms(seen) == {}

@@ -44,7 +44,7 @@ def test_furniture_that_fills_more_of_the_view_is_not_the_floor(things):
 
 def test_with_no_floor_in_view_a_level_camera_is_assumed():
     report = watched(Actor((2.5, 0)).stay(0.5), viewpoint=LOOKING_UP)[-1]
-    assert (report.scene.floor_source, report.judges_falls) == ('assumed', False)
+    assert (report.scene.floor_source, report.fall_detection.status) == ('assumed', 'floor_unknown')
     assert len(report.postures) == 1
 
 

@@ -1,5 +1,4 @@
 import pytest
-from support.mqtt import Mosquitto
 
 from posture_descriptor.home.bridge import Bridge
 from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
@@ -8,18 +7,6 @@ from posture_descriptor.settings import PASSWORD_VARIABLE, HomeSettings
 @pytest.fixture(autouse=True)
 def no_password(monkeypatch):
     monkeypatch.delenv(PASSWORD_VARIABLE, raising=False)
-
-
-@pytest.fixture
-def stopped_broker(tmp_path):
-    broker = Mosquitto(tmp_path)
-    yield broker
-    broker.stop()
-
-
-@pytest.fixture
-def broker(stopped_broker):
-    return stopped_broker.start()
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 from support import scenes
-from support.mqtt import Mosquitto
 from support.watch import EVERYWHERE, ask, port_in
 
 from posture_descriptor.recordings.npz import save_npz
@@ -18,10 +17,8 @@ pytest.importorskip('ros2launch', reason='needs ros2 launch')
 
 
 @pytest.mark.parametrize('distro', ['jazzy', 'humble'])
-def test_a_fall_in_the_depth_rings_the_alarm_and_ros_stays_local(graph, tmp_path, distro):
-    broker = Mosquitto(tmp_path)
-    graph.callback(broker.stop)
-    watcher, log, config = broker.start().watcher(), tmp_path / 'log', tmp_path / 'home.yaml'
+def test_a_fall_in_the_depth_rings_the_alarm_and_ros_stays_local(graph, broker, tmp_path, distro):
+    watcher, log, config = broker.watcher(), tmp_path / 'log', tmp_path / 'home.yaml'
     text = (Path(__file__).parents[2] / 'config' / 'smart_home.yaml').read_text()
     text = text.replace("device_name: ''", "device_name: 'Room'")
     unused = graph.enter_context(socket.socket())  # the argument must override this port
@@ -54,12 +51,11 @@ def test_a_fall_in_the_depth_rings_the_alarm_and_ros_stays_local(graph, tmp_path
     watcher.expect({'alarm': 'ON', 'availability/node': 'offline'})
 
 
-def test_without_a_config_file_the_page_saves_to_the_users_own_copy(graph, tmp_path):
-    broker, log = Mosquitto(tmp_path), tmp_path / 'log'
-    graph.callback(broker.stop)
+def test_without_a_config_file_the_page_saves_to_the_users_own_copy(graph, broker, tmp_path):
+    log = tmp_path / 'log'
     command = ['ros2', 'launch', 'posture_descriptor', 'smart_home.launch.xml']
     command += [f'namespace:={graph.namespace}', 'page_port:=0']
-    command += ['broker:=127.0.0.1', f'port:={broker.start().port}', '--noninteractive']
+    command += ['broker:=127.0.0.1', f'port:={broker.port}', '--noninteractive']
     variables = os.environ | {'HOME': str(tmp_path)}
     with log.open('w') as file, subprocess.Popen(command, stdout=file, env=variables) as launch:
         try:

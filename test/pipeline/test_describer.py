@@ -101,5 +101,5 @@ def test_a_first_camera_that_sees_no_floor_takes_the_seconds():
     pose = upwards.pose.inverse @ SIDE.pose
     others = [(OtherCamera(1, frame, pose),) for frame in rendered(actor, viewpoint=SIDE)]
     report = follow(rendered(actor, viewpoint=upwards), others=others)[-1]
-    assert (report.judges_falls, labels(report)) == (True, ['standing'])
+    assert (report.fall_detection.status, labels(report)) == ('watching', ['standing'])
     assert report.postures[0].person.top_height == pytest.approx(1.75, abs=0.06)

@@ -7,6 +7,7 @@ from support.rooms import blanked
 
 from posture_descriptor import Describer, Grid, InputError, Performance
 from posture_descriptor.pipeline.performance import MAX_FRAMES, NobodyError
+from posture_descriptor.pipeline.playback import Step
 
 
 def described(frames):
@@ -34,11 +35,14 @@ def test_a_repeated_stamp_is_left_out():
 
 def test_follows_the_longest_seen_through_a_new_id_and_not_a_bystander():
     ids = [(1,), (1, 2), (1, 2), (1,), (3,), (3,)]
-    seen = list(map(lambda d, i: with_ids(d, *i), described(gesturing('left_up')[:6]), ids))
-    assert [p.id for p in Performance.from_descriptions(seen).detections] == [1, 1, 1, 1, 3, 3]
-    assert Performance.from_descriptions(seen, person=2).frames.tolist() == [1, 2]
+    shown = zip(described(gesturing('left_up')[:6]), ids, strict=True)
+    seen = [
+        Step(n, d.scene.stamp_ns, description=with_ids(d, *i)) for n, (d, i) in enumerate(shown)
+    ]
+    assert [p.id for p in Performance.from_steps(seen).detections] == [1, 1, 1, 1, 3, 3]
+    assert Performance.from_steps(seen, person=2).frames.tolist() == [1, 2]
     with pytest.raises(InputError, match='no person 9, only 1, 2, 3'):
-        Performance.from_descriptions(seen, person=9)
+        Performance.from_steps(seen, person=9)
 
 
 def test_nobody():

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support.mqtt import Mosquitto, event
+from support.mqtt import event
 from support.watch import ask, demo_shots, request
 
 from posture_descriptor.errors import InputError
@@ -25,10 +25,9 @@ JSON = st.recursive(
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, stopped_broker):
     with ExitStack() as stack:
-        broker = Mosquitto(tmp_path)
-        stack.callback(broker.stop)
+        broker = stopped_broker
 
         def serve(given=(), **page):
             home = HomeSettings(broker='127.0.0.1', port=broker.port, state_folder=str(tmp_path))

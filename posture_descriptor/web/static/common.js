@@ -5,9 +5,9 @@ export const $ = id => document.getElementById(id);
 // Those of the overlay.
 const COLOURS = {
   standing: '#56b4e9', sitting: '#00be8c', lying: '#f06428', bending: '#f0e442',
-  crouching: '#dc82be', hand_raised: '#f0aa1e', unknown: '#8d99a6',
+  crouching: '#dc82be', hand_raised: '#f0aa1e', unknown: '#a58cff',
 };
-export const colourOf = label => Object.hasOwn(COLOURS, label) ? COLOURS[label] : '#9b8cf0';
+export const colourOf = label => Object.hasOwn(COLOURS, label) ? COLOURS[label] : '#8d99a6';
 export const sentence = text => text && text[0].toUpperCase() + text.slice(1) + '.';
 export const named = label => label[0].toUpperCase() + label.slice(1).replaceAll('_', ' ');
 

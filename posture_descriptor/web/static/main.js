@@ -36,6 +36,7 @@ function showStatus({status, advice, people, zones = []}) {
   $('status').className = tone;
   $('status-title').textContent = TITLES[status];
   const exempt = zones.filter(zone => zone.kind !== 'ordinary').map(zone => zone.name).join(', ');
+  $('exempt-legend').hidden = !exempt;
   $('status-advice').textContent = sentence(advice)
     || `A fall on the green floor would raise the alarm now${exempt ? `, except in: ${exempt}` : ''}.`;
   $('no-picture').hidden = !['no_data', 'lost'].includes(status);

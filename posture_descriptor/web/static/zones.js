@@ -39,6 +39,8 @@ export function edit(zone) {
 const seen = ([x, y, z = 0]) => projection.map(([a, b, c, d]) => a * x + b * y + c * z + d);
 const inPixels = ([u, v, w]) => [u / w * drawing.clientWidth, v / w * drawing.clientHeight];
 
+const shortened = name => [...name].length > 20 ? `${[...name].slice(0, 19).join('')}…` : name;
+
 function outline(corners) {
   const points = corners.map(([x, y]) => seen([x, y]));
   return points.flatMap((point, index) => {
@@ -54,7 +56,7 @@ function draw() {
     const points = outline(zone.corners);
     if (zone.name === draft?.oldName || !points.length) continue;
     const [x, y] = [0, 1].map(axis => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-    shapes.push(svg('polygon', {points, class: zone.kind}), svg('text', {x, y}, zone.name));
+    shapes.push(svg('polygon', {points, class: zone.kind}), svg('text', {x, y}, shortened(zone.name)));
   }
   if (draft && projection) {
     shapes.push(svg('polygon', {points: outline(draft.corners), class: 'draft'}));
