@@ -6,6 +6,7 @@ when it loses someone, masks are propagated by comparing each frame with the bac
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from math import inf
 
 import cv2
 import numpy as np
@@ -48,8 +49,7 @@ class RoomFinder:
         self._cues: dict[int, Cues] = {}
         self._trusted: dict[int, bool] = {}
         self._resumed: set[int] = set()
-        self._passed, self._new_view = -t.AT_REST, 0.0
-        self._rest = t.AT_REST
+        self._passed, self._new_view = -inf, 0.0
         self._rim = np.empty(0, bool)
 
     def resume(self, frame: Frame, floor: Floor | None, masks: Sequence[Array]) -> None:
@@ -101,7 +101,8 @@ class RoomFinder:
         elapsed = now - self._passed
         if elapsed >= t.ALERT and now - self._new_view < t.SETTLING:
             return None
-        if elapsed >= self._rest or (elapsed >= self._following and self._is_busy(difference)):
+        following, at_rest = t.WARY if self._is_wary else t.USUAL
+        if elapsed >= at_rest or (elapsed >= following and self._is_busy(difference)):
             return None
         label_image, floor = difference.label_image, self._segmenter.floor(given)[0]
         if self._trusted:
@@ -115,10 +116,9 @@ class RoomFinder:
         return label_image
 
     @property
-    def _following(self) -> float:
-        people = [self._cues[label] for label in self._trusted]
-        is_easy = all(cues.top > t.LOW and cues.score > t.PLAIN for cues in people)
-        return t.FOLLOWING_UPRIGHT if people and is_easy else t.FOLLOWING
+    def _is_wary(self) -> bool:
+        people = (self._cues[label] for label in self._trusted)
+        return any(cues.top < t.LOW or cues.score < t.PLAIN for cues in people)
 
     def _is_busy(self, difference: BackgroundDifference) -> bool:
         return self._background.moving or is_noticeable(difference.cloud, difference.changed)
@@ -126,7 +126,7 @@ class RoomFinder:
     def _pass(
         self, difference: BackgroundDifference, given: Floor | None, now: float
     ) -> list[Detection]:
-        cloud, elapsed = difference.cloud, min(max(now - self._passed, 0.0), t.AT_REST)
+        cloud, elapsed = difference.cloud, min(now - self._passed, t.USUAL[1])
         prediction = self._segmenter.segment(cloud, given, now)
         floor, _ = self._segmenter.floor(given)
         before = propagated(difference, {*self._cues, *self._trusted}, floor, elapsed, surely=True)
@@ -149,7 +149,6 @@ class RoomFinder:
         label_image = painted(cloud, [candidate.pixels for candidate in found])
         self._background.keep(difference, _with_holes(label_image, difference), elapsed)
         self._passed, self._trusted, self._resumed = now, {}, set()
-        self._rest = min(max(2 * elapsed, 0.49) - 0.01, t.AT_REST)
         return detections
 
 
