@@ -1,6 +1,6 @@
 """Whether one tracked person is up or down, and how they came to be."""
 
-from math import ceil, exp, hypot, inf, isnan
+from math import ceil, dist, exp, hypot, inf, isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from posture_descriptor.descriptor import HEIGHT_PER_STATURE, TYPICAL_STATURE
 from posture_descriptor.events.descent import Descent, Height
 from posture_descriptor.events.places import Place, Sight
 from posture_descriptor.events.stance import STANCES
-from posture_descriptor.results import Posture
+from posture_descriptor.results import Person, Posture
 
 SEATED, PROPPED, LYING = map(STANCES.index, ('on_furniture', 'propped', 'flat'))
 DOWN_FROM, UP_FROM = 0.6, 0.35  # probability of being down
@@ -20,11 +20,12 @@ UNSUPPORTED, AFTER_A_PLUNGE = 0.15, 12.0
 # Seconds.
 SMOOTHED_OVER, MOST_SMOOTHED = 0.2, 3.0  # the second once they keep their height
 SETTLED_AFTER, PLAIN_AFTER, UNSUPPORTED_AFTER, SQUATS_FOR = 0.35, 1.8, 3.5, 7.0
-VANISHES_IN, ROLLS_IN, LANDS_IN = 0.5, 1.5, 1.5
+VANISHES_IN, LEAVES_IN, ROLLS_IN, LANDS_IN = 0.5, 1.05, 1.5, 1.5
 # Shares of stature: heights of the top, and changes in it.
 UPRIGHT, SEATED_TOP, LOW, FLAT = 0.85, 0.66, 0.62, 0.3
 MOVED, VANISHED, LOWEST_CENTROID = 0.06, 0.2, 0.035
 FAINT = 40  # points, with which the tracker loses even someone who stands in the open
+ROLLED, BESIDE, SAME_HEAD = 0.15, 0.9, 0.15  # metres
 ON_A_BED = 0.2  # metres of support
 CUT_OFF, WELL_SEEN = 1.3, 0.3  # times the area that they had while up
 
@@ -52,7 +53,7 @@ class Body:
         self._level = 0.0, now  # the top that they have kept, and since when
         self._whole: _Outline | None = None  # before they went down, or the image's edge cut them
         self._was_on_a_bed_at = self._stood_at_the_edge_at = -inf
-        self._behind: Array | None = None  # where they were about VANISHES_IN ago
+        self._trail: Array | None = None  # where they were about VANISHES_IN and ROLLS_IN ago
         self._plunged_at: float | None = None  # and low ever since
 
     @property
@@ -88,8 +89,8 @@ class Body:
         self.centroid = scene.height_of(person) / self.stature
         self.place = sight.place(np.array(scene.place_of(person)))
         elapsed, self.seen_at = now - self.seen_at, now
-        behind = self.place.xy if self._behind is None else self._behind
-        self._behind = self.place.xy + (behind - self.place.xy) * exp(-elapsed / VANISHES_IN)
+        lag = 0.0 if self._trail is None else self._trail - self.place.xy
+        self._trail = self.place.xy + lag * np.exp(-elapsed / np.array([[VANISHES_IN], [ROLLS_IN]]))
         if person.cut and self.top > UPRIGHT:
             self._stood_at_the_edge_at = now
         areas = cells.sum((1, 2)) * person.point_count * (hypot(*person.cylinder.base[:2]) ** 2 + 1)
@@ -123,19 +124,37 @@ class Body:
         has_faded = self.is_upright and self.posture.person.point_count < FAINT
         if has_faded or self._has_walked_out(sight):
             return False
+        lowest_seen, lately = sight.lowest_seen(self.place) / self.stature, self.descent.highest_top
+        lay_on_a_bed = self._was_on_a_bed_at > self.seen_at - ROLLS_IN and lately(ROLLS_IN) < LOW
+        if lay_on_a_bed and self._has_rolled_away(sight) and lowest_seen < lately(VANISHES_IN):
+            return True
+        if sight.is_on_furniture(self.place):
+            return False
         if not self.is_up and self._plunged_at is not None and not self.is_below_the_floor:
             return True
-        lowest_seen, lately = sight.lowest_seen(self.place) / self.stature, self.descent.highest_top
-        if self._was_on_a_bed_at > self.seen_at - ROLLS_IN and lately(ROLLS_IN) < LOW:
+        if lay_on_a_bed:
             return lately(ROLLS_IN) > max(self.top + MOVED, lowest_seen)
         # Someone on a seat would still show.
         return lowest_seen < min(SEATED_TOP, lately(VANISHES_IN) - VANISHED)
 
+    def meet(self, person: Person) -> None:
+        """Someone who was not seen together with them in the last frame, and is just where their
+        head was, is most likely their own upper body. Being left with the legs is no descent."""
+        own = self.posture.person
+        is_beside = dist(person.cylinder.base, own.cylinder.base) < BESIDE
+        if is_beside and abs(person.top_height - own.top_height) < SAME_HEAD:
+            self.descent, self._plunged_at = Descent(), None
+
+    def _has_rolled_away(self, sight: Sight) -> bool:
+        """From the camera, so to the side of the bed whose floor is hidden."""
+        was_at = self.place.xy if self._trail is None else self._trail[1]
+        return sight.range_of(self.place.xy) - sight.range_of(was_at) > ROLLED
+
     def _has_walked_out(self, sight: Sight) -> bool:
         """The side of a tilted camera's view takes the head first, which looks like sinking."""
-        if self._behind is None or self._stood_at_the_edge_at < self.seen_at - VANISHES_IN - 0.05:
+        if self._trail is None or self._stood_at_the_edge_at < self.seen_at - LEAVES_IN:
             return False
-        return sight.lowest_seen(sight.place(2 * self.place.xy - self._behind)) == inf
+        return sight.lowest_seen(sight.place(2 * self.place.xy - self._trail[0])) == inf
 
     def _is_only_cut_off(self, areas: Array, sight: Sight) -> bool:
         """A camera that moves past someone seated is left with their legs, which look like someone

@@ -109,9 +109,10 @@ class FreeSpace:
         return float(HEIGHTS[(near == 4) & (around >= 12)].min(initial=np.inf))
 
     def hides_the_floor(self, x: float, y: float) -> bool:
-        """Whether someone could lie there unseen: it is not in the open, nor on a bed."""
-        floor, *_, furniture = self._counts(x, y, 2)
-        return bool(floor < 8 and furniture < 11)
+        return bool(self._counts(x, y, 2)[0] < 8)
+
+    def is_on_furniture(self, x: float, y: float) -> bool:
+        return bool(self._counts(x, y, 2)[-1] >= 11)
 
     def _counts(self, x: float, y: float, reach: int) -> Array:
         """Of the cells round the place, how many have each bit."""

@@ -13,7 +13,7 @@ LONGEST_GAP = 3.0  # seconds between upright and down that are still a fall
 GAP = 0.55  # seconds; of a longer time unseen, only this much counts
 FASTEST = 3.0  # statures a second
 # To lying. Someone who lies down pauses on their knees or hands, however quickly they got that far.
-WITHIN, DROP, DROP_FROM_A_BED, CENTROID_DROP, LANDED = 1.05, 0.23, 0.17, 0.11, 0.245
+WITHIN, DROP, DROP_FROM_A_BED, CENTROID_DROP, LANDED = 1.05, 0.24, 0.17, 0.11, 0.245
 # To sitting, kneeling or crawling: faster than anyone lowers themselves.
 PLUNGE = 0.6  # statures a second
 STOPS_FOR, STOPPED = 0.3, 0.035

@@ -63,7 +63,9 @@ class OpenIncident:
             self._observe_the_place(moment)
             return
         self.unseen_for = self.missed_for = self.empty_for = 0.0
-        has_gained = 'fall' not in self.facts.raised or body.top > self.lowest_top + RISE
+        # When the image's edge hides their underside, someone on the floor seems to be on a bed.
+        must_gain = 'fall' in self.facts.raised or body.posture.person.cut
+        has_gained = not must_gain or body.top > self.lowest_top + RISE
         self.is_rising, self.was_upright = body.is_up and has_gained, body.is_upright
         if self.is_rising:
             needed = UPRIGHT_FOR if body.is_upright else RISEN_FOR

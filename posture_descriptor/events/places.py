@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import dist, inf
+from math import dist, hypot, inf
 
 import numpy as np
 
@@ -51,6 +51,13 @@ class Sight:
 
     def hides_the_floor(self, place: Place) -> bool:
         return self._space is None or self._space.hides_the_floor(*self._on_floor(place.xy))
+
+    def is_on_furniture(self, place: Place) -> bool:
+        return bool(self._space and self._space.is_on_furniture(*self._on_floor(place.xy)))
+
+    def range_of(self, xy: Array) -> float:
+        """From the camera, along the floor."""
+        return hypot(*self._on_floor(xy))
 
     @cached_property
     def _space(self) -> FreeSpace | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-
 from posture_descriptor.arrays import Array
 from posture_descriptor.errors import InputError
 from posture_descriptor.postures.labels import respelled

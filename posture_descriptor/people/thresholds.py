@@ -29,7 +29,7 @@ MEASURED_EVERY = 0.115  # seconds at most, which leaves room for jitter in the s
 
 # Seconds between the network's passes. Each is a little under whole frames at the usual rates.
 ALERT = 0.09  # when something new shows
-# While things move, and at rest. Propagation is less sure of someone who is low or hard to make out.
+# While things move, and at rest. Propagation is less sure of someone low or hard to make out.
 USUAL, WARY = (0.29, 0.99), (0.19, 0.49)
 SETTLING = 0.5  # seconds of staying alert in a new view
 NOTICEABLE = 0.04  # square metres of change

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 
 import numpy as np
 
@@ -200,7 +201,11 @@ class Classifier:
         if sight.scene.floor_source == 'assumed':
             self._bodies = {}
             return {}
-        seen, now = {}, self._clock.time
+        seen, now, before = {}, self._clock.time, self._last[0].time if self._last else 0.0
+        together = {key for key, body in self._bodies.items() if body.seen_at == before}
+        for own, other in permutations([postures[index].person for index in indices], 2):
+            if own.id in self._bodies and not {own.id, other.id} <= together:
+                self._bodies[own.id].meet(other)
         stances = stance_probabilities(cells[indices]) if indices else ()
         for index, chances in zip(indices, stances, strict=True):
             posture = postures[index]
