@@ -37,6 +37,7 @@ def test_a_fall_in_the_depth_rings_the_alarm_and_ros_stays_local(graph, broker, 
             graph.start('player_node', recording=tmp_path / 'fall.npz', loop=True)
             graph.until(lambda: watcher.latest.get('alarm') == 'ON', 'the alarm', patience=60)
             page = port_in(log.read_text)
+            graph.until(lambda: ask(page, 'state')['view'], 'the picture')
             ask(page, 'zone', {'old_name': None, 'zone': EVERYWHERE})
             graph.until(lambda: watcher.latest.get('zone/floor/occupancy') == 'ON', 'the zone')
             started = dict(

@@ -72,3 +72,13 @@ export async function showPicture(image, path) {
   image.src = URL.createObjectURL(await (await request(path)).blob());
   await image.decode().finally(() => URL.revokeObjectURL(old));
 }
+
+// As the fields' defaults, which leave alone whatever is typed before the answer comes.
+export async function loadSettings(form) {
+  form.reset();
+  const settings = await ask('settings');
+  for (const field of form.querySelectorAll('input')) {
+    field[field.type === 'checkbox' ? 'defaultChecked' : 'defaultValue'] = settings[field.name] || '';
+  }
+  return settings;
+}

@@ -1,19 +1,13 @@
 // The broker's details. The password is only ever sent, never received.
 
-import {$, ask, attempt, saved, sentence} from './common.js';
+import {$, ask, attempt, loadSettings, saved, sentence} from './common.js';
 
 const form = $('broker-form'), fields = form.elements, said = form.querySelector('output');
 let connected = false;
 
 export async function open() {
-  const settings = await ask('settings');
-  fields.broker.value = settings.broker;
-  fields.port.value = settings.port || '';
-  fields.username.value = settings.username;
-  fields.password.value = '';
+  const settings = await loadSettings(form);
   fields.password.placeholder = settings.username ? 'Unchanged' : '';
-  fields.tls.checked = settings.tls;
-  fields.snapshot.checked = settings.snapshot;
   $('file').textContent = settings.file;
 }
 

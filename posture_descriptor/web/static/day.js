@@ -1,16 +1,13 @@
 // Timelines of five-minute slots. Each is stacked by shares, and what was not watched stays hatched.
 
-import {$, ask, attempt, colourOf, html, named, repeat, saved, svg, swatch} from './common.js';
+import {$, ask, attempt, colourOf, html, loadSettings, named, repeat, saved, svg, swatch} from './common.js';
 
 const SLOT = 300, EMPTY = 'var(--empty)', ZONE = '#6b7fd7';
 const form = $('keep-form'), fields = form.elements, said = form.querySelector('output');
 let now = 0, days = [], chosen = 0;
 
 export async function open() {
-  const settings = await ask('settings');
-  fields.clips.checked = settings.clips;
-  fields.history.checked = settings.history;
-  fields.keep_days.value = settings.keep_days;
+  await loadSettings(form);
   await refresh();
 }
 
