@@ -10,21 +10,24 @@ import mediapipe
 import numpy as np
 from skimage.data import astronaut
 
-WARM_UP, FRAMES = 20, 150
+WARM_UP, FRAMES, REPEATS = 20, 50, 3
 
 
 def main() -> None:
     picture = cv2.copyMakeBorder(cv2.resize(astronaut(), (480, 480)), 0, 0, 80, 80, cv2.BORDER_WRAP)
-    pictures = [np.roll(picture, round(20 * np.sin(i / 10)), 1) for i in range(WARM_UP + FRAMES)]
+    count = WARM_UP + REPEATS * FRAMES
+    pictures = [np.roll(picture, round(20 * np.sin(i / 10)), 1) for i in range(count)]
     with mediapipe.solutions.pose.Pose() as pose:
         for picture in pictures[:WARM_UP]:
             pose.process(picture)
-        start = time.process_time()
-        found = [pose.process(picture).pose_landmarks for picture in pictures[WARM_UP:]]
-        spent = time.process_time() - start
+        found, spent = [], []
+        for first in range(WARM_UP, len(pictures), FRAMES):
+            start = time.process_time()
+            found += [pose.process(picture).pose_landmarks for picture in pictures[first:][:FRAMES]]
+            spent.append(time.process_time() - start)
     if not all(found):
         raise RuntimeError('MediaPipe lost the person, so its time would be that of its detector')
-    print(1000 * spent / FRAMES)
+    print(1000 * min(spent) / FRAMES)
 
 
 if __name__ == '__main__':

@@ -11,52 +11,54 @@ from pathlib import Path
 
 def mediapipe_ms(python: Path) -> float:
     command = [python, '-I', Path(__file__).with_name('mediapipe_pose.py')]
-    return min(float(subprocess.check_output(command, stderr=subprocess.PIPE)) for _ in range(3))
+    return float(subprocess.check_output(command, stderr=subprocess.PIPE))
 
 
-def shares(timings: Iterable[tuple[str, float]], reference: float) -> Iterator[str]:
+def shares(timings: Iterable[tuple[str, float]], python: Path) -> Iterator[str]:
+    """MediaPipe is timed again for each, since a machine's speed drifts by the minute."""
     for name, spent in timings:
-        yield f'{name:40}{spent:5.2f} ms a frame, {spent / reference:.3f} of MediaPipe'
+        theirs = mediapipe_ms(python)
+        yield f"{name:40}{spent:5.2f} ms a frame, {spent / theirs:.3f} of MediaPipe's {theirs:.1f}"
 
 
-def library(reference: float, recordings: list[Path]) -> Iterator[str]:
+def library(options: argparse.Namespace) -> Iterator[str]:
     from bench.library import timings
 
-    return shares(timings(), reference)
+    return shares(timings(), options.python)
 
 
-def real(reference: float, recordings: list[Path]) -> Iterator[str]:
+def real(options: argparse.Namespace) -> Iterator[str]:
     from bench.real import timings
 
-    return shares(timings(recordings), reference)
+    return shares(timings(options.real), options.python)
 
 
-def commands(reference: float, recordings: list[Path]) -> Iterator[str]:
+def commands(options: argparse.Namespace) -> Iterator[str]:
     from bench.recordings import time_help, time_runs
 
     yield from map(str, time_runs())
     yield from (f'{name} --help: {seconds:.2f} s' for name, seconds in time_help().items())
 
 
-def analyses(reference: float, recordings: list[Path]) -> Iterator[str]:
+def analyses(options: argparse.Namespace) -> Iterator[str]:
     from bench.analyses import figures
 
     return figures()
 
 
-def nodes(reference: float, recordings: list[Path]) -> Iterator[str]:
+def nodes(options: argparse.Namespace) -> Iterator[str]:
     from bench.nodes import table
 
     return table()
 
 
-def watch(reference: float, recordings: list[Path]) -> Iterator[str]:
+def watch(options: argparse.Namespace) -> Iterator[str]:
     from bench.watch import figures
 
-    return figures(reference)
+    return figures(mediapipe_ms(options.python))
 
 
-def page(reference: float, recordings: list[Path]) -> Iterator[str]:
+def page(options: argparse.Namespace) -> Iterator[str]:
     from bench.page import figures
 
     return figures()
@@ -69,11 +71,9 @@ def main() -> None:
     parser.add_argument('--real', type=Path, nargs='+', default=[], help='4:3 recordings at 30 fps')
     parser.add_argument('--only', nargs='+', choices=parts, default=list(parts))
     options = parser.parse_args()
-    reference = mediapipe_ms(options.python)
-    print(f'MediaPipe Pose: {reference:.2f} ms a frame')
     for name in options.only:
         print(f'\n{name}')
-        for line in parts[name](reference, options.real):
+        for line in parts[name](options):
             print(line, flush=True)
 
 
