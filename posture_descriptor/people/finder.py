@@ -50,6 +50,7 @@ class RoomFinder:
         self._trusted: dict[int, bool] = {}
         self._resumed: set[int] = set()
         self._passed, self._new_view = -inf, 0.0
+        self._step = self._time = 0.0
         self._rim = np.empty(0, bool)
 
     def resume(self, frame: Frame, floor: Floor | None, masks: Sequence[Array]) -> None:
@@ -71,6 +72,7 @@ class RoomFinder:
 
     def find(self, frame: Frame, given: Floor | None) -> View:
         cloud, now = frame.coarse, frame.stamp_ns / 1e9
+        self._step, self._time = now - self._time, now
         if cloud.is_blind:
             return self._segmenter.view(cloud, given, [], seeing=False)
         cloud = self._dropouts.filled(cloud, now)
@@ -101,14 +103,17 @@ class RoomFinder:
         elapsed = now - self._passed
         if elapsed >= t.ALERT and now - self._new_view < t.SETTLING:
             return None
-        following, at_rest = t.WARY if self._is_wary else t.USUAL
-        if elapsed >= at_rest or (elapsed >= following and self._is_busy(difference)):
+        following = t.FOLLOWING if self._propagates_well else t.WARY
+        if elapsed >= t.AT_REST or (elapsed >= following and self._is_busy(difference)):
             return None
         label_image, floor = difference.label_image, self._segmenter.floor(given)[0]
         if self._trusted:
             label_image = propagated(difference, self._trusted, floor, elapsed, surely=False)
         if elapsed >= t.ALERT:
-            unclaimed = difference.changed & difference.in_front & (difference.depth > 0)
+            unseen = difference.depth == 0
+            if np.count_nonzero(unseen & difference.cloud.valid) > t.NEWLY_SEEN * unseen.size:
+                return None
+            unclaimed = difference.changed & difference.in_front & ~unseen
             for label in self._trusted:
                 unclaimed &= label_image != label
             if is_noticeable(difference.cloud, unclaimed):
@@ -116,9 +121,11 @@ class RoomFinder:
         return label_image
 
     @property
-    def _is_wary(self) -> bool:
+    def _propagates_well(self) -> bool:
+        """Not at a low frame rate, nor with someone who is low or hard to make out."""
         people = (self._cues[label] for label in self._trusted)
-        return any(cues.top < t.LOW or cues.score < t.PLAIN for cues in people)
+        are_plain = all(cues.top >= t.LOW and cues.score >= t.PLAIN for cues in people)
+        return are_plain and self._step <= t.MEASURED_EVERY
 
     def _is_busy(self, difference: BackgroundDifference) -> bool:
         return self._background.moving or is_noticeable(difference.cloud, difference.changed)
@@ -126,7 +133,7 @@ class RoomFinder:
     def _pass(
         self, difference: BackgroundDifference, given: Floor | None, now: float
     ) -> list[Detection]:
-        cloud, elapsed = difference.cloud, min(now - self._passed, t.USUAL[1])
+        cloud, elapsed = difference.cloud, min(now - self._passed, t.AT_REST)
         prediction = self._segmenter.segment(cloud, given, now)
         floor, _ = self._segmenter.floor(given)
         before = propagated(difference, {*self._cues, *self._trusted}, floor, elapsed, surely=True)

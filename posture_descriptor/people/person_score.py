@@ -14,7 +14,6 @@ SHIPPED = MODELS / 'person_score.npz'
 # These define the features, so the model must be trained again if they change.
 QUICK, SLOW = 0.4, 2.0  # seconds over which the network's score is averaged
 LONG = 3.0  # seconds after which nothing changes, so that a night is like a short sequence
-LONGEST_STEP = 0.49  # seconds that one pass counts for
 PLAIN = 0.8  # the network's score
 
 
@@ -39,7 +38,7 @@ class History:
 
     def add(self, cues: Cues, elapsed: float, *, linked: bool) -> Array:
         """Take in one pass, and give the features. A `linked` mask overlaps the last."""
-        self.passes, elapsed = self.passes + 1, min(elapsed, LONGEST_STEP)
+        self.passes += 1
         if self.passes == 1:
             self.was_room = cues.fixed
         elif not linked:

@@ -3,7 +3,7 @@
 # Tracks, by the person score.
 CONFIRMED_FROM, KEPT_FROM = 0.75, 0.2
 # Seconds unseen.
-TENTATIVE_FOR = 1.1  # since only the network sees them
+TENTATIVE_FOR = 0.6  # since only the network sees them
 ID_KEPT_FOR = 4.0
 DOWN_KEPT_FOR = 120.0  # for someone low, who will hardly have walked off
 COASTS_FOR = 0.7  # at the last velocity
@@ -29,7 +29,8 @@ MEASURED_EVERY = 0.115  # seconds at most, which leaves room for jitter in the s
 
 # Seconds between the network's passes. Each is a little under whole frames at the usual rates.
 ALERT = 0.09  # when something new shows
-# While things move, and at rest. Propagation is less sure of someone low or hard to make out.
-USUAL, WARY = (0.29, 0.99), (0.19, 0.49)
+FOLLOWING, WARY = 0.29, 0.19  # while things move, as masks propagate well or poorly
+AT_REST = 0.49
 SETTLING = 0.5  # seconds of staying alert in a new view
 NOTICEABLE = 0.04  # square metres of change
+NEWLY_SEEN = 0.05  # share of the image that a moving camera has brought into view
