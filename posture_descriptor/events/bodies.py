@@ -128,7 +128,7 @@ class Body:
         lay_on_a_bed = self._was_on_a_bed_at > self.seen_at - ROLLS_IN and lately(ROLLS_IN) < LOW
         if lay_on_a_bed and self._has_rolled_away(sight) and lowest_seen < lately(VANISHES_IN):
             return True
-        if sight.is_on_furniture(self.place):
+        if sight.is_on_furniture(self.place) and self.top >= FLAT:
             return False
         if not self.is_up and self._plunged_at is not None and not self.is_below_the_floor:
             return True
@@ -176,7 +176,9 @@ class Body:
         elif self._plunged_at is None and now - self._level[1] < LANDS_IN:
             self._plunged_at = now if self.descent.is_a_fall() else None
         weights = np.ones(len(STANCES))
-        if self.top < FLAT and not support >= ON_A_BED:  # whatever the shape
+        # Behind low furniture they seem to lie on it, but few would plunge onto so low a bed.
+        may_be_in_bed = support >= ON_A_BED and self._plunged_at is None
+        if self.top < FLAT and not may_be_in_bed:  # whatever the shape
             return np.asarray(np.eye(len(STANCES))[LYING])
         if not self.has_fallen and (support >= ON_A_BED or (isnan(support) and self.top > LOW)):
             weights[PROPPED] = UNSUPPORTED

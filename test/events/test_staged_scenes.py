@@ -15,6 +15,12 @@ def test_rolling_off_the_far_side_of_a_bed_is_a_fall(seed):
     assert events == ['fall', 'on_floor']
 
 
+@pytest.mark.parametrize('seed', [4007, 5009])
+def test_landing_just_behind_low_furniture_is_not_lying_on_it(seed):
+    events, _ = events_of(scenarios.hidden_landing, seed)
+    assert events == ['fall', 'on_floor']
+
+
 def test_dropping_onto_furniture_is_none():
     events, _ = events_of(scenarios.drop_onto_a_sofa_chair_or_bed, 1032)
     assert events == []
