@@ -1,10 +1,11 @@
-"""CPU time of the library's calls: python -m bench.library"""
+"""CPU time of the library's calls, for bench.speed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import sin
 from time import process_time
 
+from bench.reference import Timer
 from bench.scenes import CROWDS, FPS, SIZES, busy_room
 from posture_descriptor import Classifier, Describer, DescribeSettings, Frame, Kinematics, Model
 from posture_descriptor.drawing.overlay import overlay
@@ -13,26 +14,17 @@ from training.simulator.actor import Actor
 from training.simulator.snapshots import pinhole
 from training.simulator.video import LEVEL, ON_A_WALL, render_video
 
-SECONDS, REPEATS = 12, 3
+SECONDS = 12
 VGA = pinhole(640, 480, 70)
-
-
-def least_ms(work: Callable[[], int]) -> float:
-    """For each item, where `work` returns their number. Other programs can only add to a time."""
-    times = []
-    for _ in range(REPEATS):
-        start = process_time()
-        count = work()
-        times.append(1000 * (process_time() - start) / count)
-    return min(times)
 
 
 def depth_to_label(
     frames: Iterable[Frame], *, draw: bool = False, track: bool = False, **settings: bool
-) -> float:
+) -> Timer:
     model, frames = Model.load(), list(frames)
 
-    def work() -> int:
+    def timer() -> float:
+        start = process_time()
         describer = Describer(model.grid, DescribeSettings(**settings))
         classifier, kinematics = Classifier(model), Kinematics()
         for frame in frames:
@@ -42,9 +34,9 @@ def depth_to_label(
                 kinematics.update(description)
             if draw:
                 overlay(frame, report, description.points)
-        return len(frames)
+        return 1000 * (process_time() - start) / len(frames)
 
-    return least_ms(work)
+    return timer
 
 
 def cut_out() -> Iterator[Frame]:
@@ -60,7 +52,7 @@ def from_a_robot() -> Iterator[Frame]:
     return render_video([actor], things=living_room(11), viewpoint=viewpoint, fps=FPS)
 
 
-def timings() -> Iterator[tuple[str, float]]:
+def timers() -> Iterator[tuple[str, Timer]]:
     for width, height in SIZES:
         for people in CROWDS:
             frames = busy_room(width, height, people, SECONDS)
@@ -82,8 +74,3 @@ def timings() -> Iterator[tuple[str, float]]:
         '640x480, 1 person, with the overlay',
         depth_to_label(busy_room(640, 480, 1, 3), draw=True),
     )
-
-
-if __name__ == '__main__':
-    for name, spent in timings():
-        print(f'{name}: {spent:.2f} ms', flush=True)

@@ -32,7 +32,7 @@ _numbers = count()
 
 @dataclass(frozen=True)
 class LiveFigures:
-    descriptor_ms: float  # of CPU a frame, in all threads
+    descriptor_ms: float  # of CPU for each answered frame, in all threads
     classifier_ms: float
     lost: int  # frames with no answer
     delay_ms: float  # from publishing depth to receiving postures, 99th percentile
@@ -62,8 +62,8 @@ def live(
         camera.wait_until(monotonic() + 0.5)
         delays = [camera.answered[key] - sent[key] for key in sent if key in camera.answered]
         return LiveFigures(
-            cpu[0] / len(sent),
-            cpu[1] / len(sent),
+            cpu[0] / max(len(delays), 1),
+            cpu[1] / max(len(delays), 1),
             len(sent) - len(delays),
             1000 * float(np.percentile(delays or [np.inf], 99)),
             sum(node.megabytes for node in nodes),

@@ -4,33 +4,22 @@ Run it on an idle machine. The nodes need the environment that `make build` prep
 """
 
 import argparse
-import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-
-def mediapipe_ms(python: Path) -> float:
-    command = [python, '-I', Path(__file__).with_name('mediapipe_pose.py')]
-    return float(subprocess.check_output(command, stderr=subprocess.PIPE))
-
-
-def shares(timings: Iterable[tuple[str, float]], python: Path) -> Iterator[str]:
-    """MediaPipe is timed again for each, since a machine's speed drifts by the minute."""
-    for name, spent in timings:
-        theirs = mediapipe_ms(python)
-        yield f"{name:40}{spent:5.2f} ms a frame, {spent / theirs:.3f} of MediaPipe's {theirs:.1f}"
+from bench.reference import mediapipe, shares
 
 
 def library(options: argparse.Namespace) -> Iterator[str]:
-    from bench.library import timings
+    from bench.library import timers
 
-    return shares(timings(), options.python)
+    return shares(timers(), options.reference)
 
 
 def real(options: argparse.Namespace) -> Iterator[str]:
-    from bench.real import timings
+    from bench.real import timers
 
-    return shares(timings(options.real), options.python)
+    return shares(timers(options.real), options.reference)
 
 
 def commands(options: argparse.Namespace) -> Iterator[str]:
@@ -55,7 +44,7 @@ def nodes(options: argparse.Namespace) -> Iterator[str]:
 def watch(options: argparse.Namespace) -> Iterator[str]:
     from bench.watch import figures
 
-    return figures(mediapipe_ms(options.python))
+    return figures(options.reference())
 
 
 def page(options: argparse.Namespace) -> Iterator[str]:
@@ -71,10 +60,11 @@ def main() -> None:
     parser.add_argument('--real', type=Path, nargs='+', default=[], help='4:3 recordings at 30 fps')
     parser.add_argument('--only', nargs='+', choices=parts, default=list(parts))
     options = parser.parse_args()
-    for name in options.only:
-        print(f'\n{name}')
-        for line in parts[name](options):
-            print(line, flush=True)
+    with mediapipe(options.python) as options.reference:
+        for name in options.only:
+            print(f'\n{name}, with MediaPipe at {options.reference():.1f} ms')
+            for line in parts[name](options):
+                print(line, flush=True)
 
 
 if __name__ == '__main__':
