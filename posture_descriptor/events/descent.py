@@ -55,7 +55,7 @@ class Descent:
     def is_a_fall(self) -> bool:
         if not self._heights:
             return False
-        times, centroids, tops, on_furniture = np.array(self._heights).T
+        times, centroids, tops, on_furniture = np.array([*zip(*self._heights, strict=True)])
         levels = (centroids + tops) / 2  # which shows a fall from a chair better than either
         if np.ptp(levels) < DROP_FROM_A_BED:  # saves comparing each moment with each
             return False

@@ -4,7 +4,7 @@ The network runs a few times a second, more often when the scene changes. Betwee
 when it loses someone, masks are propagated by comparing each frame with the background.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -52,6 +52,12 @@ class RoomFinder:
         self._passed, self._new_view = -inf, 0.0
         self._step = self._time = 0.0
         self._rim = np.empty(0, bool)
+        self._recent: tuple[float, Array, Array] | None = None  # time, depth and label image
+
+    @property
+    def is_moving(self) -> bool:
+        """Whether the camera is."""
+        return self._background.moving
 
     def resume(self, frame: Frame, floor: Floor | None, masks: Sequence[Array]) -> None:
         """Start from what was known before a restart. The masks are flat indices into the frame's
@@ -81,10 +87,14 @@ class RoomFinder:
             self._new_view = now
         else:
             self._segmenter.floors.move(motion)
+        if motion is None or self.is_moving:  # only the pass is kept in line with the camera
+            self._recent = None
         may_skip = motion is not None and not self._resumed
         label_image = self._between_passes(difference, given, now) if may_skip else None
         if label_image is None:
             return self._segmenter.view(cloud, given, self._pass(difference, given, now))
+        if len(self._trusted) > 1 and not self.is_moving:
+            self._recent = now, cloud.filled(difference.depth), label_image
         masks = {label: np.flatnonzero(label_image == label) for label in self._trusted}
         detections = [
             self._detection(cloud, label, pixels)
@@ -103,32 +113,51 @@ class RoomFinder:
         elapsed = now - self._passed
         if elapsed >= t.ALERT and now - self._new_view < t.SETTLING:
             return None
-        following = t.FOLLOWING if self._propagates_well else t.WARY
-        if elapsed >= t.AT_REST or (elapsed >= following and self._is_busy(difference)):
+        cloud, changed = difference.cloud, difference.changed
+        if elapsed >= t.AT_REST or (elapsed >= t.FOLLOWING and self._is_busy(cloud, changed)):
             return None
         label_image, floor = difference.label_image, self._segmenter.floor(given)[0]
         if self._trusted:
-            label_image = propagated(difference, self._trusted, floor, elapsed, surely=False)
+            label_image = self._propagated(difference, self._trusted, floor, surely=False)
+        if elapsed >= t.WARY and self._is_poorly_followed(difference, label_image):
+            return None
         if elapsed >= t.ALERT:
             unseen = difference.depth == 0
-            if np.count_nonzero(unseen & difference.cloud.valid) > t.NEWLY_SEEN * unseen.size:
+            if np.count_nonzero(unseen & cloud.valid) > t.NEWLY_SEEN * unseen.size:
                 return None
-            unclaimed = difference.changed & difference.in_front & ~unseen
+            unclaimed = changed & difference.in_front & ~unseen
             for label in self._trusted:
                 unclaimed &= label_image != label
-            if is_noticeable(difference.cloud, unclaimed):
+            if is_noticeable(cloud, unclaimed):
                 return None
         return label_image
 
-    @property
-    def _propagates_well(self) -> bool:
-        """Not at a low frame rate, nor with someone who is low or hard to make out."""
-        people = (self._cues[label] for label in self._trusted)
-        are_plain = all(cues.top >= t.LOW and cues.score >= t.PLAIN for cues in people)
-        return are_plain and self._step <= t.MEASURED_EVERY
+    def _propagated(
+        self, difference: BackgroundDifference, labels: Iterable[int], floor: Floor, *, surely: bool
+    ) -> Array:
+        """One person may have stepped to where another was at the pass, so the last frame says who
+        is who."""
+        time, recent = self._passed, difference
+        if self._recent:
+            time, depth, label_image = self._recent
+            recent = replace(difference, depth=depth, label_image=label_image)
+        elapsed = min(self._time - time, t.AT_REST)
+        return propagated(difference, recent, labels, floor, elapsed, surely=surely)
 
-    def _is_busy(self, difference: BackgroundDifference) -> bool:
-        return self._background.moving or is_noticeable(difference.cloud, difference.changed)
+    def _is_poorly_followed(self, difference: BackgroundDifference, label_image: Array) -> bool:
+        """Whether there is motion at a low frame rate, or of someone low or hard to make out."""
+        changed = difference.changed
+        if self._step <= t.MEASURED_EVERY:
+            cues = {label: self._cues[label] for label in self._trusted}
+            plain = [key for key, own in cues.items() if own.top >= t.LOW and own.score >= t.PLAIN]
+            if len(plain) == len(cues):
+                return False
+            for label in plain:
+                changed = changed & (label_image != label) & (difference.label_image != label)
+        return self._is_busy(difference.cloud, changed)
+
+    def _is_busy(self, cloud: Cloud, changed: Array) -> bool:
+        return self.is_moving or is_noticeable(cloud, changed)
 
     def _pass(
         self, difference: BackgroundDifference, given: Floor | None, now: float
@@ -136,7 +165,7 @@ class RoomFinder:
         cloud, elapsed = difference.cloud, min(now - self._passed, t.AT_REST)
         prediction = self._segmenter.segment(cloud, given, now)
         floor, _ = self._segmenter.floor(given)
-        before = propagated(difference, {*self._cues, *self._trusted}, floor, elapsed, surely=True)
+        before = self._propagated(difference, {*self._cues, *self._trusted}, floor, surely=True)
         bodies = merge_fragments(fragments(cloud, prediction, floor), before)
         found = candidates(difference, before, bodies, self._trusted, floor)
         self._rim = rim_of(cloud)
@@ -155,7 +184,7 @@ class RoomFinder:
 
         label_image = painted(cloud, [candidate.pixels for candidate in found])
         self._background.keep(difference, _with_holes(label_image, difference), elapsed)
-        self._passed, self._trusted, self._resumed = now, {}, set()
+        self._passed, self._trusted, self._resumed, self._recent = now, {}, set(), None
         return detections
 
 

@@ -27,8 +27,9 @@ class Features:
         cells = occupancy.astype(np.float32, copy=False).reshape(-1, *occupancy.shape[-3:])
         if self.blur:
             cells = _blurred(cells, (self.blur, self.blur * self.outward, self.blur))
-        if self.power != 1:  # NumPy is five times as slow at the power of 0
-            cells = np.maximum(cells, np.float32(1e-30)) ** np.float32(self.power)
+        if self.power != 1:  # NumPy vectorises log and exp on more processors than it does power
+            logs = np.log(np.maximum(cells, np.float32(1e-30)))
+            cells = np.exp(logs * np.float32(self.power))
         if self.edges:
             cells = _edges(cells)
         values = cells.reshape(*occupancy.shape[:-3], prod(cells.shape[1:]))
