@@ -49,7 +49,9 @@ class Scores:
         with warnings.catch_warnings():
             warnings.simplefilter('ignore', UserWarning)  # of one label alone, or of many
             confusion = confusion_matrix(truths, answers, labels=columns)[: len(labels)]
-            *measures, _ = precision_recall_fscore_support(truths, answers, labels=labels)
+            *measures, _ = precision_recall_fscore_support(
+                truths, answers, labels=labels, average=None
+            )
         return cls(tuple(labels), tuple(columns), confusion, confusion.sum(1), *measures)
 
     @property
