@@ -156,7 +156,10 @@ class Describer:
     def _holds_news(self, frame: Frame, others: tuple[OtherCamera, ...], now: float) -> bool:
         if self._settings.every_frame or self._settings.segmented:
             return True
-        clouds = {0: frame.coarse} | {other.number: other.frame.coarse for other in others}
+        frames = {0: frame} | {other.number: other.frame for other in others}
+        # Every frame of a moving camera differs, which is no news of the people.
+        moving = {n for n, x in self._finders.items() if isinstance(x, RoomFinder) and x.is_moving}
+        clouds = {number: own.coarse for number, own in frames.items() if number not in moving}
         return self._gate.passes(clouds, now, self._clock.period)
 
     def _coasted(self, last: Description, stamp_ns: int, now: float) -> Description:

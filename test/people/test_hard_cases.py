@@ -132,3 +132,9 @@ def test_a_floor_that_returns_nothing_or_mirrors_changes_nothing(floor):
         frames.append(replace(frame, depth=sensor.capture(rng, picture, WALL.camera.fx).depth))
     seen = reports(frames)
     assert (list(alarms(seen)), labels(seen[-1]), ids(seen)) == (['fall'], ['lying'], {1})
+
+
+@pytest.mark.parametrize('seed', [5002, 5013])
+def test_five_people_who_cross_keep_their_ids(seed):
+    frames, truth = tracking.crowd(seed)
+    assert tracking.identity_switches(tracking.played(frames), truth) == 0

@@ -43,6 +43,16 @@ def test_all_is_measured_at_15_fps_or_if_asked(settings):
     assert measured(steps(**settings)).all()
 
 
+def test_a_turning_camera_is_measured_ten_times_a_second():
+    def viewpoint(time):
+        return replace(WALL, yaw=30 * (time - 0.5))
+
+    turning = render_video([Actor((3, 0))], viewpoint=viewpoint, seconds=1, fps=30)
+    played = list(play(turning, Describer(Grid())))
+    assert measured(played)[15:].sum() == 5
+    assert len(played[-1].description.descriptors) == 1
+
+
 def test_each_frame_has_its_own_stamp_and_a_walker_keeps_moving():
     assert [step.report.scene.stamp_ns for step in steps()] == [f.stamp_ns for f in frames()]
     ours, exact = (
