@@ -20,9 +20,9 @@ test: build
 lint: $(VENV)/ready
 	$(IN_VENV) ruff check && ruff format --check && mypy
 
-# The whole-room job on the Python and libraries of each ROS release, without ROS.
+# The whole-room job on the Python and libraries of each ROS release and the newest, without ROS.
 versions:
-	for release in humble jazzy lyrical; do tools/check-versions.sh $$release || exit; done
+	for release in humble jazzy lyrical newest; do tools/check-versions.sh $$release || exit; done
 
 # Through a link, since CMake refuses NumPy's headers if they lie inside the source folder.
 build: $(VENV)/ready

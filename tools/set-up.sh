@@ -11,6 +11,12 @@ if [ "$ros" = sourced ]; then
     "$python" -c 'import numpy; print(f"numpy=={numpy.__version__}")' > "$folder/constraints.txt"
     $install -c "$folder/constraints.txt"
 else
+    # The ROS wheels have no build for a Python past this one.
+    last=$(cat .python-version)
+    if "$python" -c "import sys; sys.exit(sys.version_info[1] <= ${last#3.})"; then
+        python=$PWD/.venv-versions/$last/bin/python
+        tools/conda-python.sh "$last" "${python%/bin/python}"
+    fi
     "$python" -m venv "$folder"
     $install -r "tools/ros-$ros.txt"
     # The wheels name include folders of the machine that built them.
