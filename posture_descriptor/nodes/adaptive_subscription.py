@@ -1,6 +1,7 @@
 """A subscription that takes on the type and the QoS of whoever publishes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from time import monotonic
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -33,6 +34,7 @@ class AdaptiveSubscription:
     ) -> None:
         self.topic: str = node.resolve_topic_name(topic)
         self.publishers = 0
+        self.published_since = monotonic()  # when the first of them was found
         self.reliable = True
         self._node, self._name, self._callback, self._latched = node, topic, callback, latched
         self._types = {type_name(item): item for item in types}
@@ -61,6 +63,8 @@ class AdaptiveSubscription:
     def _follow(self) -> None:
         found = self._node.get_publishers_info_by_topic(self.topic)
         usable = [item for item in found if item.topic_type in self._types]
+        if not self.publishers:
+            self.published_since = monotonic()
         self.publishers = len(usable)
         if found and not usable:
             self._node.health.error(

@@ -70,7 +70,10 @@ class DepthSubscription:
 
     def diagnose(self) -> dict[str, object]:
         if self.statistics.silence > SILENT_AFTER:
-            self._node.health.error(self._why_silent())
+            if self._depth.publishers and monotonic() < self._depth.published_since + SILENT_AFTER:
+                self._node.health.warn(f'waiting for the first frame on {self.topic}')
+            else:
+                self._node.health.error(self._why_silent())
         if self.statistics.is_falling_behind():
             self._node.health.warn(f'frames of {self.topic} are being dropped or lost')
         reliability = 'reliable' if self._depth.reliable else 'best effort'

@@ -49,6 +49,15 @@ def test_it_says_what_it_waits_for(graph):
     )
 
 
+def test_a_camera_that_has_just_started_is_blamed_only_if_it_stays_silent(graph):
+    graph.start('descriptor_node')
+    graph.diagnostics('descriptor_node', 'waiting for depth')
+    graph.node.create_publisher(Image, 'depth/image', 10)
+    status = graph.diagnostics('descriptor_node', 'waiting for the first frame')
+    assert 'no frames arrive' not in status['message']
+    assert graph.diagnostics('descriptor_node', 'no frames arrive')['level'] == 2
+
+
 def test_info_that_was_latched_beside_a_rectified_topic_is_found(graph):
     _, info = drivers.plain(replace(scene()[0], stamp_ns=3 * 10**9))
     info.k, info.d = info.k * 2, drivers.EIGHT_TERMS
