@@ -29,6 +29,7 @@ def main(options: argparse.Namespace) -> None:
     paths = options.recordings
     check_paths(options, paths)
     check_drawable(options)
+    options.every_frame = True  # since it times movements
     model = Model.load(settings_from(options, ModelSettings).model)
     rows = list(in_parallel(partial(_summarised, options, model), paths, options.jobs))
     if options.picture:

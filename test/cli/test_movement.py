@@ -9,7 +9,7 @@ import cv2
 import pytest
 from rosbags.highlevel import AnyReader
 from support.movements import GESTURES, SMALL, gesturing, walking
-from support.rooms import blanked
+from support.rooms import WALL, blanked
 
 from posture_descriptor import Model
 from posture_descriptor.cli.main import main
@@ -132,6 +132,16 @@ def test_gait(run):
     text = run('gait walk.npz still.npz')
     assert 'steps a minute' in text
     assert 'still.npz: too little walking' in text
+
+
+def test_summary_measures_every_frame(tmp_path, capsys):
+    sitter, path = Sitter((3, 0), 150).rise().stay(0.5), str(tmp_path / 'rise.npz')
+    save_npz(path, list(render_video([sitter], viewpoint=WALL, fps=30)))
+    for options in ((), ('--every-frame',)):
+        assert main(['summary', path, '--json', *options]) == 0
+    default, asked = map(json.loads, capsys.readouterr().out.splitlines())
+    assert default['sit_to_stand']
+    assert default == asked
 
 
 def test_summary(run):
