@@ -40,7 +40,7 @@
     # The depth holds one person and nothing else.
     segmented: false
 
-    # Measure each frame anew, also above 15 fps while hardly anything moves.
+    # Turn off the motion gate, and measure each frame anew.
     every_frame: false
 
     # Metres above the floor. 0: find the floor. From 0 to 10.

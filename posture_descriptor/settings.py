@@ -77,9 +77,7 @@ class GridSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class DescribeSettings(Settings):
     segmented: bool = setting(False, 'The depth holds one person and nothing else.')
-    every_frame: bool = setting(
-        False, 'Measure each frame anew, also above 15 fps while hardly anything moves.'
-    )
+    every_frame: bool = setting(False, 'Turn off the motion gate, and measure each frame anew.')
     camera_height: float = setting(0.0, 'Metres above the floor. 0: find the floor.', (0, 10))
     camera_pitch: float = setting(0.0, 'Degrees below level, used with camera_height.', (-90, 90))
     camera_roll: float = setting(

@@ -37,7 +37,10 @@ def main(arguments: list[str] | None = None) -> int:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files go
     if isinstance(sys.stdout, TextIOWrapper):  # results are UTF-8 in any locale, as in files
         sys.stdout.reconfigure(encoding='utf-8', errors='backslashreplace')
-    options = parser_for(arguments).parse_args(arguments)
+    parser = parser_for(arguments)
+    options, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        parser.error(f'unrecognized arguments: {" ".join(unknown)}; see {options.command} --help')
     logging.basicConfig(format=over_bar('%(message)s'))
     logging.getLogger('posture_descriptor').setLevel(logging.INFO)
     try:

@@ -29,7 +29,10 @@ class FolderRecording:
         files = files_in(path)
         images = [file for file in files if file.suffix.lower() == '.png']
         if not images:
-            raise InputError(f'{path} is no recording: it holds no PNG images and no bag files')
+            hint = '; name each .npz in it' if any(f.suffix == '.npz' for f in files) else ''
+            raise InputError(
+                f'{path} is no recording: it holds no PNG images and no bag files{hint}'
+            )
         if choices.fps:
             self._images = [(round(i * 1e9 / choices.fps), file) for i, file in enumerate(images)]
         else:

@@ -65,7 +65,7 @@ def _text(path: Path) -> str:
     try:
         return content.decode('utf-8-sig')
     except UnicodeDecodeError as error:
-        raise InputError(f'{path} is not UTF-8 text: save the table as "CSV UTF-8"') from error
+        raise InputError(f'{path} is not UTF-8 text: give a table saved as "CSV UTF-8"') from error
 
 
 def find_header(

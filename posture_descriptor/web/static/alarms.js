@@ -7,7 +7,8 @@ let ringing = [], alarms = [], chosen = null, playing = true, shown = '';
 
 const isTest = alarm => alarm.id.startsWith('test-');
 const titleOf = alarm => isTest(alarm) ? 'Test alarm' : TITLES[alarm.event_type];
-const timeOf = alarm => new Date(alarm.received).toLocaleString([], {month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit'});
+const timeOf = alarm => new Date(alarm.received).toLocaleString([], {month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit'})
+  .replace(/\s(?=\D)/g, '\u00a0');  // keeps PM with its time
 const current = () => alarms.find(alarm => alarm.id === chosen);
 
 export function update(state) {
