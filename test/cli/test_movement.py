@@ -135,10 +135,10 @@ def test_gait(run):
 
 
 def test_summary_measures_every_frame(tmp_path, capsys):
-    sitter, path = Sitter((3, 0), 150).rise().stay(0.5), str(tmp_path / 'rise.npz')
+    sitter, path = Sitter((3, 0), 150).rise().stay(0.5), tmp_path / 'rise.npz'
     save_npz(path, list(render_video([sitter], viewpoint=WALL, fps=30)))
     for options in ((), ('--every-frame',)):
-        assert main(['summary', path, '--json', *options]) == 0
+        assert main(['summary', str(path), '--json', *options]) == 0
     default, asked = map(json.loads, capsys.readouterr().out.splitlines())
     assert default['sit_to_stand']
     assert default == asked
