@@ -48,7 +48,7 @@ def is_wall_or_ceiling(plane: Floor, floor: Floor, cloud: Cloud) -> bool:
 def _agrees(floor: Floor, cloud: Cloud) -> bool:
     heights = floor.heights(cloud.depth, cloud.rays)[cloud.valid]
     on_it, beneath = np.count_nonzero(np.abs(heights) < ON_IT), (heights < -TOLERATED).sum()
-    return bool(on_it > max(PLAINLY * cloud.depth.size, 4 * beneath))
+    return bool(on_it > max(PLAINLY * cloud.depth.size, 4 * int(beneath)))
 
 
 def _compared(given: Floor, seen: Floor, cloud: Cloud) -> str:

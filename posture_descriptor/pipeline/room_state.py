@@ -56,7 +56,7 @@ class RoomState:
             (other | blank if segmented else other).sum() / (same | other | blank).sum()
             for same, other, blank in self._compared(frame)
         ]
-        return bool(people) and min(people) > LEFT
+        return bool(people and min(people) > LEFT)
 
     def _compared(self, frame: Frame) -> Iterator[tuple[Array, Array, Array]]:
         """For each person, their pixels that read the same, otherwise, and not at all."""

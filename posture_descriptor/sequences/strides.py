@@ -47,7 +47,7 @@ def bouts_of(performance: DescriptorSequence) -> Iterator[Bout]:
     times = performance.times
     ids = np.array([person.id for person in people])
     places = np.array([person.cylinder.base[:2] for person in people])
-    for seen in _unbroken(np.flatnonzero(whole), times, ids):
+    for seen in _unbroken(np.flatnonzero(np.array(whole)), times, ids):
         velocity = np.zeros_like(places)
         velocity[seen] = _velocities(places[seen], times[seen])
         for rows in _steady(seen, times, velocity):

@@ -16,7 +16,7 @@ def test_scores_agree_with_scikit_learn(pairs):
     truths, given = zip(*pairs, strict=True)
     result = json.loads(json.dumps(Scores.of(truths, given).as_json()))
     expected = precision_recall_fscore_support(
-        truths, given, labels=sorted(set(truths)), zero_division=0
+        truths, given, labels=sorted(set(truths)), average=None, zero_division=0
     )
     for name, values in zip(('precision', 'recall', 'f1'), expected, strict=False):
         assert [scores[name] for scores in result['classes'].values()] == pytest.approx(values)
