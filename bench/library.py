@@ -57,10 +57,9 @@ def timers() -> Iterator[tuple[str, Timer]]:
         for people in CROWDS:
             frames = busy_room(width, height, people, SECONDS)
             yield f'{width}x{height}, {people} people', depth_to_label(frames)
-    yield (
-        '640x480, 1 person, ten times as long',
-        depth_to_label(busy_room(640, 480, 1, 10 * SECONDS)),
-    )
+    for people in CROWDS[1:]:
+        frames = busy_room(640, 480, people, 10 * SECONDS)
+        yield f'640x480, {people} people, ten times as long', depth_to_label(frames)
     room = busy_room(640, 480, 1, SECONDS)
     yield '640x480, 1 person, with kinematics', depth_to_label(room, track=True)
     yield '640x480, 1 person, moving camera', depth_to_label(from_a_robot())

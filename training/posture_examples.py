@@ -10,7 +10,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.depth import Frame
 from posture_descriptor.descriptor import TYPICAL_STATURE, Cylinder, Grid, occupancy
 from posture_descriptor.people.instances import merge_fragments
-from posture_descriptor.people.measures import stature_if_standing
+from posture_descriptor.people.measures import Shape, stature_if_standing
 from posture_descriptor.people.segmented import SegmentedFinder
 from training.room_views import SimulatedSegmenter
 from training.simulator import figures, furniture, poses
@@ -42,7 +42,7 @@ def examples(
         # A track has measured the stature earlier, measures it now, or still has the prior.
         stature = scale * figure.stature * rng.normal(0.985, 0.045)
         if rng.random() < 0.5:
-            stature = stature_if_standing(points) or TYPICAL_STATURE
+            stature = stature_if_standing(Shape.of(points)) or TYPICAL_STATURE
         cells[index] = occupancy(points.T, Cylinder.around(points.T, stature=stature), grid)
         labels[index] = names.index(figure.label)
     return cells, labels

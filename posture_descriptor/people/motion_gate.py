@@ -36,5 +36,5 @@ class MotionGate:
 def _has_changed(before: Cloud, cloud: Cloud) -> bool:
     if before.rays is not cloud.rays or before.is_blind != cloud.is_blind:
         return True
-    changed = cloud.differs_from(before.depth) & before.valid
+    changed = before.differs_from(cloud.depth) & cloud.valid
     return is_noticeable(cloud, changed, TWO_PIXELS)

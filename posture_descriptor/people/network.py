@@ -12,7 +12,7 @@ from posture_descriptor.floor.estimate import Estimate
 from posture_descriptor.floor.plane import Floor
 
 SHIPPED = Path(__file__).parents[1] / 'models' / 'people.onnx'
-MIRROR_IN = np.array([1, 1, -1, 1, 1, 1, -1, 1], np.float32)[:, None, None]  # what runs along x
+ALONG_X = np.s_[2::4]  # the channels that a mirror negates
 CELLS = np.s_[..., 4::8, 4::8]  # the pixels whose height the network tells
 
 
@@ -40,7 +40,10 @@ class Network:
         which makes other mistakes. Results turn back."""
         upright = cloud.turned(quarters)
         channels = network_input(upright, floor)
-        self._net.setInput((channels[..., ::-1] * MIRROR_IN if mirrored else channels)[None])
+        if mirrored:
+            channels = cv2.flip(channels.reshape(-1, channels.shape[2]), 1).reshape(channels.shape)
+            channels[ALONG_X] *= -1
+        self._net.setInput(channels[None])
         names = ['cells', 'turns'] if floor else ['cells', 'turns', 'geometry']
         cells, turns, *geometry = (output[0] for output in self._net.forward(names))
         guess = _guess(geometry[0], upright, quarters, mirrored) if geometry else None

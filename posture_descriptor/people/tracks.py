@@ -13,7 +13,7 @@ from posture_descriptor.arrays import Array
 from posture_descriptor.descriptor import TYPICAL_STATURE
 from posture_descriptor.people import thresholds as t
 from posture_descriptor.people.cameras import Body, Key
-from posture_descriptor.people.measures import stature_if_standing
+from posture_descriptor.people.measures import Shape, stature_if_standing
 from posture_descriptor.people.person_score import History, person_score
 
 MEASURED_FOR = 2.0  # seconds of standing, after which the stature stays fixed
@@ -53,9 +53,9 @@ class Track:
         self.velocity[2] = 0
         self.centre, self.last_seen = centre, now
 
-    def measure(self, points: Array, elapsed: float) -> None:
-        """Refine the stature, if these points in the floor frame show the person standing."""
-        if self._stood < MEASURED_FOR and (stature := stature_if_standing(points)):
+    def measure(self, shape: Shape, elapsed: float) -> None:
+        """Refine the stature, if that shows the person standing."""
+        if self._stood < MEASURED_FOR and (stature := stature_if_standing(shape)):
             self._statures.append(stature)
             self._stood += min(max(elapsed, 0.01), 0.2)
             self.stature = median(self._statures)

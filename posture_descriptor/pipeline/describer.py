@@ -19,7 +19,7 @@ from posture_descriptor.people.cameras import Body, merged
 from posture_descriptor.people.detections import View, is_hidden
 from posture_descriptor.people.finder import RoomFinder
 from posture_descriptor.people.masked import MaskFinder
-from posture_descriptor.people.measures import top_and_support
+from posture_descriptor.people.measures import Shape, top_and_support
 from posture_descriptor.people.motion_gate import MotionGate
 from posture_descriptor.people.segmented import SegmentedFinder
 from posture_descriptor.people.segmenter import floor_in
@@ -231,8 +231,8 @@ class Describer:
 
         described = {}
         for track, body in people.items():
-            track.measure(body.points, elapsed)
-            described[track] = self._describe(track, body, to_reported.apply(track.centre))
+            track.measure(shape := Shape.of(body.points), elapsed)
+            described[track] = self._describe(track, body, shape, to_reported.apply(track.centre))
         hidden = {
             track: last
             for track, last in self._last_seen.items()
@@ -246,9 +246,9 @@ class Describer:
         ]
         return [*described.values(), *predicted] if scene.seeing else [], points
 
-    def _describe(self, track: Track, body: Body, position: Array) -> Descriptor:
+    def _describe(self, track: Track, body: Body, shape: Shape, position: Array) -> Descriptor:
         cylinder = Cylinder.around(body.points.T, stature=track.stature)
-        top, support = top_and_support(body.points, body.cut)
+        top, support = top_and_support(shape, body.cut)
         count = body.points.shape[1]
         person = Person(
             track.id, tuple(position.tolist()), top, support, count, body.cut, True, cylinder
@@ -282,6 +282,7 @@ def _moved(last: Descriptor, place: Array, scene: Scene, **changes: Any) -> Desc
     """To that place in the frame that tracks live in."""
     x, y, _ = (scene.floor_pose.inverse.apply(place) if scene.fixed else place).tolist()
     position = place if scene.fixed else scene.floor_pose.apply(place)
-    cylinder = replace(last.person.cylinder, base=(x, y, 0.0))
-    person = replace(last.person, position=tuple(position.tolist()), cylinder=cylinder, **changes)
-    return Descriptor(person, last.occupancy)
+    was = last.person.cylinder
+    changes['cylinder'] = Cylinder((x, y, 0.0), was.height, was.radius, was.heading)
+    changes['position'] = tuple(position.tolist())
+    return Descriptor(Person(**vars(last.person) | changes), last.occupancy)

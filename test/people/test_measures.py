@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from posture_descriptor.people.measures import top_and_support
+from posture_descriptor.people.measures import Shape, top_and_support
 
 
 @pytest.mark.parametrize(
@@ -13,4 +13,4 @@ def test_what_someone_lies_on(length, lowest, support):
     points = np.random.default_rng(0).uniform(
         (0, 0, lowest), (length, 0.4, lowest + 0.14), (500, 3)
     )
-    assert top_and_support(points.T, False)[1] == pytest.approx(support, abs=0.02)
+    assert top_and_support(Shape.of(points.T), False)[1] == pytest.approx(support, abs=0.02)
