@@ -66,8 +66,10 @@ def parser_for(arguments: list[str]) -> argparse.ArgumentParser:
     parser.add_argument('--version', action='version', version=f'%(prog)s {__version__}')
     commands = parser.add_subparsers(dest='command', metavar='COMMAND', required=True)
     for name, summary in COMMANDS.items():
+        description = f'{summary[0].upper()}{summary[1:]}.'
+        # Or a slip such as --ot for --out would be taken for --other-depth-topics.
         command = commands.add_parser(
-            name, help=summary, description=f'{summary[0].upper()}{summary[1:]}.'
+            name, help=summary, description=description, allow_abbrev=False
         )
         if arguments[:1] == [name]:
             getattr(declared, name)(command)

@@ -223,3 +223,9 @@ def test_a_refusal_is_one_line_and_changes_no_file(run, arguments, cause):
     assert (out, err.count('\n')) == ('', 1)
     assert cause in err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_mistyped_option_is_not_taken_for_another(capsys):
+    with pytest.raises(SystemExit, match='2'):
+        main(['run', 'room.npz', '--ot', 'labels.jsonl'])
+    assert 'unrecognized arguments: --ot' in capsys.readouterr().err
